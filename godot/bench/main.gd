@@ -12,13 +12,13 @@ const STEPS_BETWEEN_INDEXING := 8
 
 ## Hands bhv's actions to the same timers as the manager's, in place of a coroutine for each.
 class Timers:
-	extends BhvWorldCore.Runner
+	extends BhvWorldCore._Runner
 
 	var game: Game
 
 	func resume_due() -> void:
 		for ticket: int in game.take_due():
-			world.vm.report_end(ticket, false)
+			world._vm.report_end(ticket, false)
 
 	func take_up(outbox: Array) -> void:
 		var at := 0
@@ -151,8 +151,8 @@ func _in_bhv(game: Game, has_timers: bool) -> Callable:
 	world.program = load("res://bench/guard.bhv")
 	world.random_seed = 1
 	if has_timers:
-		world.runner = Timers.new(world)
-		world.runner.game = game
+		world._runner = Timers.new(world)
+		world._runner.game = game
 	game.add_child(world)
 	for thing in game.chests + game.seats:
 		_add_object(thing).kind = "Placeable"

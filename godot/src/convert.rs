@@ -76,7 +76,7 @@ impl Converter {
         }
         let node: Gd<Node> = given.try_to().ok()?;
         // One that has been destroyed, or has yet to be taken in, is as one that is gone.
-        self.nodes.object(node.instance_id()).or_else(|| (!node.get("handle").is_nil()).then_some(Object::GONE))
+        self.nodes.object(node.instance_id()).or_else(|| (!node.get("_handle").is_nil()).then_some(Object::GONE))
     }
 
     fn location(&self, stage: &Stage, given: &Variant) -> Option<Value> {

@@ -89,7 +89,7 @@ func write(source: String, script: Script = BhvWorld) -> void:
 	world._next_look = 0
 	world._look_for_edits()
 	if world.admit():
-		exercised.merge(world.description.externs)
+		exercised.merge(world._description.externs)
 
 
 func new_world(program: BhvProgram, script: Script = BhvWorld, parent: Node = self) -> BhvWorldCore:
@@ -180,7 +180,7 @@ func begin(statements: String) -> void:
 	world.set_flag("outcome", "")
 	var ann := world.find("ann")
 	if ann.role:
-		world.vm.despawn(ann.handle)
+		world._vm.despawn(ann._handle)
 		world.step(0.0)
 		world.set_flag("outcome", "")
 	ann.play_role("Player")

@@ -9,8 +9,8 @@ extends RefCounted
 signal cancelled
 ## It is over, for whatever reason.
 signal ended
-## For the addon.
-signal resumed(goes_on: bool)
+
+signal _resumed(goes_on: bool)
 
 ## Who is doing it.
 var agent: BhvObject
@@ -22,46 +22,46 @@ var is_over := false
 ## being skipped whole, so whatever follows them has been done before.
 var is_catching_up := false
 
-## The rest is for the addon.
-var ticket := 0
-var args := []
+# The rest is for the addon.
+var _ticket := 0
+var _args := []
 ## In milliseconds: the sum of its waits, when the last of them is over, and what a load lets it skip.
-var waited := 0
-var wakes_at := 0
-var credit := 0
+var _waited := 0
+var _wakes_at := 0
+var _credit := 0
 ## The roster's, when its arguments were last seen to be present.
-var departures := 0
-var runner: BhvWorldCore.Runner
+var _departures := 0
+var _runner: BhvWorldCore._Runner
 
 
 ## Await it to let game time pass. It pauses with the world, and goes on where it was after a load.
 func wait(seconds: float) -> Signal:
 	var length := roundi(seconds * 1000.0)
-	waited += length
-	is_catching_up = credit > 0 and credit >= length
-	var skipped := mini(credit, length)
-	credit -= skipped
-	runner.wake_after(self, length - skipped)
-	return resumed
+	_waited += length
+	is_catching_up = _credit > 0 and _credit >= length
+	var skipped := mini(_credit, length)
+	_credit -= skipped
+	_runner.wake_after(self, length - skipped)
+	return _resumed
 
 
 ## Await it to go on in the world's next step, whose length is [member BhvWorldCore.step_length].
 func next_step() -> Signal:
-	runner.wake_after(self, 0)
-	return resumed
+	_runner.wake_after(self, 0)
+	return _resumed
 
 
 ## It cannot be done. That cancels the behaviour, unless a try is round it.
 func fail() -> void:
-	runner.end(self, true)
+	_runner.end(self, true)
 
 
 ## A long action is getting somewhere, so it is not stuck.
 func report_progress() -> void:
 	if not is_over:
-		runner.world.vm.report_progress(ticket)
+		_runner.world._vm.report_progress(_ticket)
 
 
-## For the addon: its method has returned.
+## Its method has returned.
 func _on_returned(_result: Variant) -> void:
-	runner.end(self, false)
+	_runner.end(self, false)

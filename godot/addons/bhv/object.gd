@@ -14,8 +14,8 @@ signal used(by: BhvObject)
 signal damaged(amount: int, by: BhvObject)
 signal died(killer: BhvObject)
 
-const Body := preload("core/body.gd")
-const Body2D := preload("core/body_2d.gd")
+const _Body := preload("core/body.gd")
+const _Body2D := preload("core/body_2d.gd")
 
 const _META := &"bhv_object"
 const _THINGS: Array[String] = ["Placeable", "Item", "Door", "Trigger", "Waypoint"]
@@ -31,10 +31,14 @@ const _SAVED: Array[String] = [
 	"is_locked",
 	"is_dead",
 	"is_equipped",
+	"journal",
+]
+## A save names these without their underscore.
+const _SAVED_PRIVATELY: Array[String] = [
+	"suspensions",
 	"holder_id",
 	"enemies",
 	"seen",
-	"journal",
 	"hasted_until",
 	"fighting_until",
 	"talks_with",
@@ -101,10 +105,10 @@ const _SAVED: Array[String] = [
 ## For an item: the creature or container that has it. Meanwhile its parent is hidden.
 @export var holder: BhvObject:
 	get:
-		return world.roster.present_by_id(holder_id) if _is_linked() else _first_holder
+		return world._roster.present_by_id(_holder_id) if _is_linked() else _first_holder
 	set(value):
 		if _is_linked():
-			holder_id = value.id if value else ""
+			_holder_id = value.id if value else ""
 		else:
 			_first_holder = value
 
@@ -124,25 +128,25 @@ var animation := &""
 ## By quest: its stage.
 var journal := {}
 
-## The rest is for the addon. Other objects are named by their ids.
-var handle := 0
-var body: Body
-var methods := {}
-var has_posed := false
-var holder_id := "":
+# The rest is for the addon. Other objects are named by their ids.
+var _handle := 0
+var _body: _Body
+var _methods := {}
+var _has_posed := false
+var _holder_id := "":
 	set(value):
-		if value != holder_id:
-			holder_id = value
+		if value != _holder_id:
+			_holder_id = value
 			get_parent().visible = value.is_empty()
 			sync()
-var enemies := {}
-var seen := {}
-var hasted_until := 0
-var fighting_until := 0
-var talks_with := ""
-var is_held_in_talk := false
+var _enemies := {}
+var _seen := {}
+var _hasted_until := 0
+var _fighting_until := 0
+var _talks_with := ""
+var _is_held_in_talk := false
 ## How far its origin is above the navigation mesh.
-var lift := NAN
+var _lift := NAN
 
 var _direction := Vector3.BACK
 var _first_holder: BhvObject
@@ -161,9 +165,9 @@ static func of(node: Node) -> BhvObject:
 
 
 ## An option or a variable as the inspector holds it, with objects in place of paths and of their parents.
-static func resolve(from: Node, value: Variant) -> Variant:
+static func _resolve(from: Node, value: Variant) -> Variant:
 	if value is Array:
-		return Array(value, TYPE_NIL, &"", null).map(func(item: Variant) -> Variant: return resolve(from, item))
+		return Array(value, TYPE_NIL, &"", null).map(func(item: Variant) -> Variant: return _resolve(from, item))
 	if value is not NodePath and value is not Node:
 		return value
 	var node: Node = from.get_node_or_null(value) if value is NodePath else value
@@ -182,36 +186,36 @@ func _notification(what: int) -> void:
 			if is_open:
 				_show_openness()
 			elif kind not in _THINGS:
-				rest()
+				_rest()
 		NOTIFICATION_EXIT_TREE:
-			remove_from_group(BhvWorldCore.Roster.ARRIVING)
+			remove_from_group(BhvWorldCore._Roster.ARRIVING)
 			if is_present and is_instance_valid(world):
-				world.roster.leave(self)
+				world._roster.leave(self)
 			is_present = false
 		NOTIFICATION_PREDELETE:
-			if body and is_instance_valid(body.node):
-				body.node.remove_meta(_META)
+			if _body and is_instance_valid(_body.node):
+				_body.node.remove_meta(_META)
 
 
 ## Reads an object variable.
 func get_var(variable: String) -> Variant:
-	return world.vm.variable(handle, variable) if _join() else variables.get(variable)
+	return world._vm.variable(_handle, variable) if _join() else variables.get(variable)
 
 
 func set_var(variable: String, value: Variant) -> void:
 	if _is_linked():
-		world.vm.set_variable(handle, variable, value)
+		world._vm.set_variable(_handle, variable, value)
 	else:
 		variables = variables.merged({variable: value}, true)
 
 
 func get_motive(motive: String) -> float:
-	return world.vm.motive(handle, motive) if _join() else 0.0
+	return world._vm.motive(_handle, motive) if _join() else 0.0
 
 
 func set_motive(motive: String, value: float) -> void:
 	if _join():
-		world.vm.set_motive(handle, motive, value)
+		world._vm.set_motive(_handle, motive, value)
 
 
 ## Drops all that it was doing, and starts afresh in another role that the program exports.
@@ -219,8 +223,8 @@ func play_role(new_role: String, new_options: Dictionary = {}) -> void:
 	role = new_role
 	options = new_options
 	if _is_linked():
-		if world.vm.is_agent(handle):
-			world.vm.despawn(handle)
+		if world._vm.is_agent(_handle):
+			world._vm.despawn(_handle)
 		_spawn()
 
 
@@ -228,34 +232,34 @@ func play_role(new_role: String, new_options: Dictionary = {}) -> void:
 func suspend() -> void:
 	_suspensions += 1
 	if _suspensions == 1 and _is_an_agent():
-		world.vm.set_suspended(handle, true)
+		world._vm.set_suspended(_handle, true)
 
 
 func resume() -> void:
 	_suspensions = maxi(_suspensions - 1, 0)
 	if _suspensions == 0 and _is_an_agent():
-		world.vm.set_suspended(handle, false)
+		world._vm.set_suspended(_handle, false)
 
 
 ## How often it tests what it watches for. Give those that are far away a long one; 0 is the program's own.
 func set_beat(seconds: float) -> void:
 	if _join():
-		world.vm.set_beat(handle, seconds)
+		world._vm.set_beat(_handle, seconds)
 
 
 ## The entry that it attends to, and then the behaviours and tasks that it is in.
 func get_doing() -> PackedStringArray:
-	return world.vm.doing(handle) if _is_linked() else PackedStringArray()
+	return world._vm.doing(_handle) if _is_linked() else PackedStringArray()
 
 
 ## Its "roles" with their variables, "doing", "motives", "agent_vars" and "object_vars". Empty if it is no agent.
 func describe() -> Dictionary:
-	return world.vm.describe(handle) if _is_linked() else {}
+	return world._vm.describe(_handle) if _is_linked() else {}
 
 
 ## Its motives, its variables and what it has learned, for [method load_agent] in another world.
 func save_agent() -> PackedByteArray:
-	return world.vm.save_agent(handle) if _join() else PackedByteArray()
+	return world._vm.save_agent(_handle) if _join() else PackedByteArray()
 
 
 ## Call it before a world has taken the object in.
@@ -268,12 +272,12 @@ func load_agent(bytes: PackedByteArray) -> void:
 
 ## In metres. What is carried is where its holder is.
 func get_position() -> Vector3:
-	var carrier := holder if holder_id else null
-	return carrier.get_position() if carrier else body.get_position()
+	var carrier := holder if _holder_id else null
+	return carrier.get_position() if carrier else _body.get_position()
 
 
 func get_direction() -> Vector3:
-	return body.get_direction() if turns_parent else _direction
+	return _body.get_direction() if turns_parent else _direction
 
 
 func set_direction(direction: Vector3) -> void:
@@ -282,27 +286,27 @@ func set_direction(direction: Vector3) -> void:
 		return
 	_direction = level.normalized()
 	if turns_parent:
-		body.set_direction(_direction)
+		_body.set_direction(_direction)
 	else:
 		sync()
 
 
 ## Each step of a walk. Override it to move by physics or to avoid others.
 func step_to(position: Vector3) -> void:
-	body.set_position(position)
+	_body.set_position(position)
 
 
 ## Tells the world where it is now. By itself, it looks twice a second, or eight times at a creature with no role.
 func sync() -> void:
 	if is_present:
-		var carrier: BhvWorldCore.Roster.Record = world.roster.by_id.get(holder_id)
+		var carrier: BhvWorldCore._Roster.Record = world._roster.by_id.get(_holder_id)
 		var direction := Vector3.ZERO if turns_parent else _direction
-		world.vm.place(handle, world.get_area_number(area), carrier.handle if carrier else 0, direction)
+		world._vm.place(_handle, world.get_area_number(area), carrier.handle if carrier else 0, direction)
 
 
 ## Plays the animation of that name, in any case, or else Idle.
 func play_animation(wanted: StringName) -> void:
-	has_posed = true
+	_has_posed = true
 	if wanted == animation and (not _animator or _animator.is_playing()):
 		return
 	animation = wanted
@@ -315,52 +319,55 @@ func play_animation(wanted: StringName) -> void:
 
 ## All that a save or a freed scene keeps of it. Override it, with [method load_state], to add plain values of your own.
 func save_state() -> Dictionary:
-	var state := {"position": body.get_position(), "direction": get_direction(), "suspensions": _suspensions}
+	var state := {"position": _body.get_position(), "direction": get_direction()}
 	for key in _SAVED:
 		state[key] = get(key)
+	for key in _SAVED_PRIVATELY:
+		state[key] = get("_" + key)
 	return state.duplicate(true)
 
 
 func load_state(state: Dictionary) -> void:
 	# A door's own animation may turn it.
 	if kind != "Door":
-		body.set_position(state.position)
+		_body.set_position(state.position)
 		if not get_direction().is_equal_approx(state.direction):
 			set_direction(state.direction)
 		get_parent().reset_physics_interpolation()
-	_suspensions = state.suspensions
 	var own := state.duplicate(true)
 	for key in _SAVED:
 		set(key, own.get(key, get(key)))
+	for key in _SAVED_PRIVATELY:
+		set("_" + key, own.get(key, get("_" + key)))
 
 
-func is_a_creature() -> bool:
+func _is_a_creature() -> bool:
 	return kind not in _THINGS
 
 
 ## Between actions.
-func rest() -> void:
+func _rest() -> void:
 	if animation != &"Idle" and kind not in _THINGS and not is_dead:
 		play_animation(&"Idle")
 
 
-func take_first_holder() -> void:
+func _take_first_holder() -> void:
 	if is_instance_valid(_first_holder) and _first_holder.is_present:
-		holder_id = _first_holder.id
+		_holder_id = _first_holder.id
 
 
 ## After it has been linked to the VM.
-func tell_world() -> void:
+func _tell_world() -> void:
 	sync()
-	world.vm.set_alive(handle, not is_dead)
+	world._vm.set_alive(_handle, not is_dead)
 
 
 ## Once, when a world first takes it in.
-func set_up() -> void:
+func _set_up() -> void:
 	for variable: String in variables:
-		world.vm.set_variable(handle, variable, resolve(self, variables[variable]))
+		world._vm.set_variable(_handle, variable, _resolve(self, variables[variable]))
 	if _brought:
-		world.vm.load_agent(handle, _brought)
+		world._vm.load_agent(_handle, _brought)
 	_spawn()
 
 
@@ -369,23 +376,23 @@ func _enter() -> void:
 	if parent is not Node3D and parent is not Node2D:
 		push_error("bhv: %s must be a child of a Node3D or a Node2D" % get_path())
 		return
-	if not body or body.node != parent:
-		body = Body.new(parent) if parent is Node3D else Body2D.new(parent)
+	if not _body or _body.node != parent:
+		_body = _Body.new(parent) if parent is Node3D else _Body2D.new(parent)
 		tag = tag if tag else parent.name.to_snake_case()
 		display_name = display_name if display_name else str(parent.name)
 		parent.set_meta(_META, self)
 		if kind == "Trigger" and parent.has_signal(&"body_entered"):
 			parent.body_entered.connect(_on_crossing.bind("entered"))
 			parent.body_exited.connect(_on_crossing.bind("exited"))
-	add_to_group(BhvWorldCore.Roster.ARRIVING)
+	add_to_group(BhvWorldCore._Roster.ARRIVING)
 
 
 func _is_linked() -> bool:
-	return handle != 0 and is_instance_valid(world)
+	return _handle != 0 and is_instance_valid(world)
 
 
 func _is_an_agent() -> bool:
-	return _is_linked() and world.vm.is_agent(handle)
+	return _is_linked() and world._vm.is_agent(_handle)
 
 
 ## Has its world take it in now, if that has not yet.
@@ -397,24 +404,24 @@ func _join() -> bool:
 
 func _spawn() -> void:
 	var given := {}
-	var declared: Dictionary = world.description.roles.get(role, {}).get("options", options)
+	var declared: Dictionary = world._description.roles.get(role, {}).get("options", options)
 	for option: String in options if role else {}:
 		if option not in declared:
-			world.warn_once("`%s` has no option `%s`, so that is ignored" % [role, option])
+			world._warn_once("`%s` has no option `%s`, so that is ignored" % [role, option])
 			continue
-		var value: Variant = resolve(self, options[option])
+		var value: Variant = _resolve(self, options[option])
 		if value != null:
 			given[option] = value
-	var fault := world.vm.spawn(handle, role, given)
+	var fault := world._vm.spawn(_handle, role, given)
 	if fault:
 		push_error("bhv: %s cannot play its role: %s" % [get_parent().get_path(), fault])
 	elif _suspensions and _is_an_agent():
-		world.vm.set_suspended(handle, true)
+		world._vm.set_suspended(_handle, true)
 
 
 func _forget_answers() -> void:
 	if _is_linked():
-		world.vm.forget_answers()
+		world._vm.forget_answers()
 
 
 func _on_crossing(collider: Node, event: String) -> void:
@@ -443,10 +450,10 @@ func _find_animations() -> void:
 
 func _show_life() -> void:
 	if _is_linked():
-		world.vm.set_alive(handle, not is_dead)
-		world.vm.forget_answers()
+		world._vm.set_alive(_handle, not is_dead)
+		world._vm.forget_answers()
 	if is_present:
-		world.runner.cancel(action if is_dead else null)
+		world._runner.cancel(action if is_dead else null)
 	if is_node_ready() and kind not in _THINGS:
 		play_animation(&"Die" if is_dead else &"Idle")
 

@@ -164,6 +164,17 @@ func test_a_location_that_a_script_keeps_does_not_change() -> void:
 	equal(world.spots.map(func(spot: BhvLocation) -> float: return spot.position.x), [1.0, 3.0, 5.0, 7.0])
 
 
+func test_an_object_that_no_world_has_taken_in_is_as_one_that_is_gone() -> void:
+	var bob := add("Creature", "bob", 0, 0)
+	write("use std.world\nvar suspect: Creature? = none\nrole Idler() {}\ncast @bob as Idler()")
+	world.set_flag("suspect", bob)
+	equal(world.get_flag("suspect"), bob)
+	var stranger := BhvObject.new()
+	world.set_flag("suspect", stranger)
+	equal(world.get_flag("suspect"), null)
+	stranger.free()
+
+
 func test_each_of_a_crowd_has_its_own_steady_answer() -> void:
 	var questions := ""
 	var expected := ""

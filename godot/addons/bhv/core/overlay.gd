@@ -39,7 +39,7 @@ func _process(_delta: float) -> void:
 
 func _draw() -> void:
 	var taken: Array[Rect2] = []
-	for object: BhvObject in _world.roster.all_present() if _world.shows_labels else []:
+	for object: BhvObject in _world._roster.all_present() if _world.shows_labels else []:
 		_draw_label(object)
 	_bubbles = _bubbles.filter(_is_showing)
 	for bubble in _bubbles:
@@ -67,7 +67,7 @@ func _is_showing(bubble: Bubble) -> bool:
 
 ## Not finite if it is out of view.
 func _over_head(object: BhvObject) -> Vector2:
-	var head := object.body.to_screen(object.height, FURTHEST)
+	var head := object._body.to_screen(object.height, FURTHEST)
 	return head if get_viewport_rect().grow(20.0).has_point(head) else Vector2.INF
 
 

@@ -66,8 +66,8 @@ func served() -> Dictionary:
 
 func note_script(script: Script) -> Dictionary:
 	if script not in _methods:
-		_methods[script] = Methods.find(script, world.description.externs)
-		world.needs_binding = world.needs_binding or not _methods[script].is_empty()
+		_methods[script] = Methods.find(script, world._description.externs)
+		world._needs_binding = world._needs_binding or not _methods[script].is_empty()
 	return _methods[script]
 
 
@@ -97,7 +97,7 @@ func admit(arrivals: Array[BhvObject], blueprint := "") -> void:
 		if not record:
 			continue
 		if not record.handle:
-			record.handle = world.vm.add_object(object.kind, object.tag)
+			record.handle = world._vm.add_object(object.kind, object.tag)
 			record.blueprint = blueprint
 			record.is_placed = object.get_parent().owner != null
 			by_id[record.id] = record
@@ -109,20 +109,20 @@ func admit(arrivals: Array[BhvObject], blueprint := "") -> void:
 			object.load_state(record.state)
 		taken.append(object)
 	for object in new:
-		object.take_first_holder()
+		object._take_first_holder()
 	for object in taken:
-		object.tell_world()
+		object._tell_world()
 	for object in new:
-		object.set_up()
+		object._set_up()
 
 
 func attach(record: Record, object: BhvObject) -> void:
 	record.node = object
 	object.world = world
-	object.handle = record.handle
+	object._handle = record.handle
 	object.id = record.id
-	if object.body is BhvObject.Body2D:
-		object.body.pixels_per_metre = world.pixels_per_metre
+	if object._body is BhvObject._Body2D:
+		object._body.pixels_per_metre = world.pixels_per_metre
 	if not object.is_present:
 		object.is_present = true
 		by_tag.get_or_add(object.tag, []).append(object)
@@ -131,8 +131,8 @@ func attach(record: Record, object: BhvObject) -> void:
 
 
 func link(object: BhvObject) -> void:
-	object.methods = note_script(object.get_script())
-	world.vm.link(object.handle, object, object.methods, object.is_a_creature())
+	object._methods = note_script(object.get_script())
+	world._vm.link(object._handle, object, object._methods, object._is_a_creature())
 
 
 ## Its node is leaving the tree.
@@ -141,14 +141,14 @@ func leave(object: BhvObject) -> void:
 		by_id.erase(object.id)
 		_remove(object)
 		return
-	world.runner.cancel(object.action)
-	by_handle[object.handle].state = object.save_state()
+	world._runner.cancel(object.action)
+	by_handle[object._handle].state = object.save_state()
 	detach(object)
-	world.vm.set_absent(object.handle)
+	world._vm.set_absent(object._handle)
 
 
 func destroy(object: BhvObject) -> void:
-	var record := by_handle[object.handle]
+	var record := by_handle[object._handle]
 	_remove(object)
 	record.handle = 0
 	if not record.is_placed:
@@ -187,20 +187,20 @@ func _take_out(record: Record) -> void:
 
 
 func _remove(object: BhvObject) -> void:
-	world.runner.cancel(object.action)
+	world._runner.cancel(object.action)
 	detach(object)
-	by_handle.erase(object.handle)
-	world.vm.remove_object(object.handle)
-	object.handle = 0
+	by_handle.erase(object._handle)
+	world._vm.remove_object(object._handle)
+	object._handle = 0
 
 
 ## Null if it cannot be taken in.
 func _record_for(object: BhvObject) -> Record:
 	var path := str(object.get_parent().get_path())
-	if object.kind not in world.description.kinds:
+	if object.kind not in world._description.kinds:
 		push_error("bhv: %s is of the kind `%s`, which the program does not have" % [path, object.kind])
 		return null
-	var known: Record = by_handle.get(object.handle) if object.world == world else null
+	var known: Record = by_handle.get(object._handle) if object.world == world else null
 	if known and known.node == object:
 		return known
 	var id := object.id if object.id else path

@@ -21,14 +21,14 @@ func _init(own_world: BhvWorldCore) -> void:
 
 
 func wake_after(action: BhvAction, milliseconds: int) -> void:
-	action.wakes_at = world.time + milliseconds
+	action._wakes_at = world.time + milliseconds
 	if action.is_over:
 		_overdue.append(action)
 	elif milliseconds <= SLOT:
 		_stepping.append(action)
 	else:
 		@warning_ignore("integer_division")
-		var slot := action.wakes_at / SLOT
+		var slot := action._wakes_at / SLOT
 		if slot in _slots:
 			_slots[slot].append(action)
 		else:
@@ -41,7 +41,7 @@ func resume_due() -> void:
 		var overdue := _overdue
 		_overdue = []
 		for action in overdue:
-			action.resumed.emit(false)
+			action._resumed.emit(false)
 	var due := _stepping
 	_stepping = []
 	while _next_slot * SLOT <= world.time:
@@ -52,12 +52,12 @@ func resume_due() -> void:
 	for action in due:
 		if action.is_over:
 			continue
-		if action.wakes_at > world.time:
+		if action._wakes_at > world.time:
 			_stepping.append(action)
-		elif action.departures != world.roster.departures and _has_lost_an_object(action):
+		elif action._departures != world._roster.departures and _has_lost_an_object(action):
 			end(action, true)
 		else:
-			action.resumed.emit(true)
+			action._resumed.emit(true)
 
 
 ## After the VM's step, load or reload.
@@ -78,28 +78,28 @@ func take_up(outbox: Array) -> void:
 func start(ticket: int, name: String, args: Array, credit := 0) -> void:
 	var handle := ticket & 0xFFFFFFFF
 	# This is quicker than the roster, whose records are seldom in the processor's cache.
-	var agent: BhvObject = world.vm.node(handle)
-	if agent and not (agent.is_present and agent.handle == handle and agent.world == world):
+	var agent: BhvObject = world._vm.node(handle)
+	if agent and not (agent.is_present and agent._handle == handle and agent.world == world):
 		agent = null
 	var action := BhvAction.new()
 	action.agent = agent
 	action.name = name
-	action.ticket = ticket
-	action.args = args
-	action.credit = credit
-	action.runner = self
+	action._ticket = ticket
+	action._args = args
+	action._credit = credit
+	action._runner = self
 	running[ticket] = action
 	if not agent or _has_lost_an_object(action):
 		end(action, true)
 		return
 	agent.action = action
 	var server: Object = agent
-	var method: Variant = agent.methods.get(name)
+	var method: Variant = agent._methods.get(name)
 	if method == null:
 		server = world
-		method = world.methods.get(name)
+		method = world._methods.get(name)
 	if method == null:
-		world.warn_once("neither @%s nor the world has a method for the action `%s`" % [agent.tag, name])
+		world._warn_once("neither @%s nor the world has a method for the action `%s`" % [agent.tag, name])
 		end(action, true)
 		return
 	# To await this would make a second coroutine for each action. A method that has paused gives an object with the
@@ -118,11 +118,11 @@ func start(ticket: int, name: String, args: Array, credit := 0) -> void:
 
 func end(action: BhvAction, has_failed: bool) -> void:
 	if not action.is_over:
-		world.vm.report_end(action.ticket, has_failed)
+		world._vm.report_end(action._ticket, has_failed)
 		_close(action)
 		action.ended.emit()
 		if has_failed:
-			action.resumed.emit(false)
+			action._resumed.emit(false)
 
 
 func cancel(action: BhvAction) -> void:
@@ -131,7 +131,7 @@ func cancel(action: BhvAction) -> void:
 		action.cancelled.emit()
 		action.ended.emit()
 		# Godot never frees what a method holds unless it runs to its end.
-		action.resumed.emit(false)
+		action._resumed.emit(false)
 
 
 ## For a load, after which the world's time may be any.
@@ -167,11 +167,11 @@ func _end_after(action: BhvAction, awaited: Signal) -> void:
 
 func _close(action: BhvAction) -> void:
 	action.is_over = true
-	running.erase(action.ticket)
+	running.erase(action._ticket)
 	_ended.append(action)
 	if is_instance_valid(action.agent) and action.agent.action == action:
 		action.agent.action = null
-		action.agent.has_posed = false
+		action.agent._has_posed = false
 
 
 func _clear_up() -> void:
@@ -179,8 +179,8 @@ func _clear_up() -> void:
 	_ended = []
 	for action in ended:
 		_release(action)
-		if is_instance_valid(action.agent) and not action.agent.has_posed:
-			action.agent.rest()
+		if is_instance_valid(action.agent) and not action.agent._has_posed:
+			action.agent._rest()
 
 
 ## A function that is connected to one of its signals may hold it.
@@ -192,8 +192,8 @@ func _release(action: BhvAction) -> void:
 
 
 func _has_lost_an_object(action: BhvAction) -> bool:
-	action.departures = world.roster.departures
-	for value: Variant in action.args:
+	action._departures = world._roster.departures
+	for value: Variant in action._args:
 		if (
 			typeof(value) == TYPE_OBJECT
 			and (not is_instance_valid(value) or value is BhvObject and not value.is_present)

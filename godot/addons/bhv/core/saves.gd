@@ -10,12 +10,12 @@ const HEADER := 4 + 1 + 32
 
 
 static func write(world: BhvWorldCore) -> PackedByteArray:
-	var vm_save := world.vm.save()
+	var vm_save := world._vm.save()
 	if vm_save.is_empty():
 		return vm_save
 	var objects := {}
-	for record: Roster.Record in world.roster.by_id.values():
-		var node := world.roster.present(record.handle)
+	for record: Roster.Record in world._roster.by_id.values():
+		var node := world._roster.present(record.handle)
 		objects[record.id] = {
 			"handle": record.handle,
 			"state": node.save_state() if node else record.state,
@@ -24,11 +24,11 @@ static func write(world: BhvWorldCore) -> PackedByteArray:
 			"is_placed": record.is_placed,
 		}
 	var actions := []
-	for action: BhvAction in world.runner.running.values():
-		var passed := action.waited - maxi(action.wakes_at - world.time, 0) + action.credit
-		actions.append({"ticket": action.ticket, "name": action.name, "args": _plain(action.args), "passed": passed})
-	var names := world.vm.opaque_names()
-	var all := {"vm": vm_save, "time": world.time, "areas": world.areas, "names": names}
+	for action: BhvAction in world._runner.running.values():
+		var passed := action._waited - maxi(action._wakes_at - world.time, 0) + action._credit
+		actions.append({"ticket": action._ticket, "name": action.name, "args": _plain(action._args), "passed": passed})
+	var names := world._vm.opaque_names()
+	var all := {"vm": vm_save, "time": world.time, "areas": world._areas, "names": names}
 	all.merge({"objects": objects, "actions": actions})
 	var body := var_to_bytes(all)
 	return MAGIC.to_ascii_buffer() + PackedByteArray([VERSION]) + _digest(body) + body
@@ -40,38 +40,38 @@ static func read(world: BhvWorldCore, bytes: PackedByteArray) -> Error:
 		push_error("bhv: " + fault)
 		return ERR_INVALID_DATA
 	var saved: Dictionary = bytes_to_var(bytes.slice(HEADER))
-	if not world.vm.load(saved.vm):
+	if not world._vm.load(saved.vm):
 		return ERR_INVALID_DATA
-	var outbox := world.vm.outbox()
+	var outbox := world._vm.outbox()
 	var strays := _unlink_objects(world)
 	world.time = saved.time
-	world.runner.set_time(world.time)
-	world.areas = saved.areas
+	world._runner.set_time(world.time)
+	world._areas = saved.areas
 	for name: String in saved.names:
-		world.vm.add_opaque_name(name)
+		world._vm.add_opaque_name(name)
 	_restore_objects(world, saved.objects, strays)
 	for action: Dictionary in saved.actions:
 		if not _is_cancelled(action.ticket, outbox):
-			world.runner.start(action.ticket, action.name, _live(world, action.args), action.passed)
+			world._runner.start(action.ticket, action.name, _live(world, action.args), action.passed)
 	return OK
 
 
 ## The load has replaced the VM's objects. Gives the old records by id.
 static func _unlink_objects(world: BhvWorldCore) -> Dictionary[String, Roster.Record]:
-	for object in world.roster.all_present():
-		world.roster.detach(object)
-	world.runner.cancel_all()
-	var old := world.roster.by_id
-	world.roster.by_id = {}
-	world.roster.by_handle = {}
+	for object in world._roster.all_present():
+		world._roster.detach(object)
+	world._runner.cancel_all()
+	var old := world._roster.by_id
+	world._roster.by_id = {}
+	world._roster.by_handle = {}
 	for record: Roster.Record in old.values():
 		if is_instance_valid(record.node):
-			record.node.handle = 0
+			record.node._handle = 0
 	return old
 
 
 static func _restore_objects(world: BhvWorldCore, saved: Dictionary, old: Dictionary[String, Roster.Record]) -> void:
-	var roster := world.roster
+	var roster := world._roster
 	var restored: Array[BhvObject] = []
 	for id: String in saved:
 		var record: Roster.Record = old.get(id, Roster.Record.new())
@@ -89,7 +89,7 @@ static func _restore_objects(world: BhvWorldCore, saved: Dictionary, old: Dictio
 		if was_destroyed:
 			_bring_back(record)
 		if record.blueprint and saved[id].is_present and not _is_in_tree(record):
-			record.node = world.instantiate_blueprint(record.blueprint)
+			record.node = world._instantiate_blueprint(record.blueprint)
 		if _is_in_tree(record):
 			record.node.remove_from_group(Roster.ARRIVING)
 			roster.attach(record, record.node)
@@ -98,9 +98,9 @@ static func _restore_objects(world: BhvWorldCore, saved: Dictionary, old: Dictio
 		else:
 			# Whichever node comes with this id takes the saved state.
 			record.node = null
-			world.vm.set_absent(record.handle)
+			world._vm.set_absent(record.handle)
 	for object in restored:
-		object.tell_world()
+		object._tell_world()
 	# These came after the save. What the program made goes, and what the game made starts afresh.
 	for record: Roster.Record in old.values():
 		if not record.handle:
@@ -158,7 +158,7 @@ static func _plain(value: Variant) -> Variant:
 	if typeof(value) == TYPE_OBJECT and not is_instance_valid(value):
 		return {"handle": 0}
 	if value is BhvObject:
-		return {"handle": value.handle}
+		return {"handle": value._handle}
 	if value is BhvLocation:
 		return {"position": value.position, "direction": value.direction, "area": value.area}
 	return value.map(_plain) if value is Array else value
@@ -170,9 +170,9 @@ static func _live(world: BhvWorldCore, value: Variant) -> Variant:
 	if value is not Dictionary:
 		return value
 	if "handle" in value:
-		var object := world.roster.present(value.handle)
+		var object := world._roster.present(value.handle)
 		# The action fails, as for any object that is not there.
-		return object if object else world.nobody
+		return object if object else world._nobody
 	var location := BhvLocation.new()
 	for key: String in value:
 		location.set(key, value[key])

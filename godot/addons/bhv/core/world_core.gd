@@ -6,11 +6,11 @@ extends Node
 ## The program was edited while the game ran, and has been taken up in place.
 signal reloaded
 
-const Methods := preload("methods.gd")
-const Overlay := preload("overlay.gd")
-const Roster := preload("roster.gd")
-const Runner := preload("runner.gd")
-const Saves := preload("saves.gd")
+const _Methods := preload("methods.gd")
+const _Overlay := preload("overlay.gd")
+const _Roster := preload("roster.gd")
+const _Runner := preload("runner.gd")
+const _Saves := preload("saves.gd")
 
 const _GROUP := &"bhv_worlds"
 const _TRACE_ARGUMENT := "--bhv-trace="
@@ -25,8 +25,8 @@ const _MILLISECONDS_BETWEEN_LOOKS := 500
 @export var language := "":
 	set(name):
 		language = name
-		if vm:
-			vm.set_language(name)
+		if _vm:
+			_vm.set_language(name)
 ## The scenes that the program can spawn, by name. Each has a [BhvObject] as a child of its root.
 @export var blueprints: Dictionary[String, PackedScene] = {}
 ## All the program's random numbers follow from it. With 0, each run has another.
@@ -41,8 +41,8 @@ const _MILLISECONDS_BETWEEN_LOOKS := 500
 @export_range(0, 3600, 1, "suffix:s") var hour_length := 120.0:
 	set(seconds):
 		hour_length = seconds
-		if vm:
-			vm.set_hour_length(seconds)
+		if _vm:
+			_vm.set_hour_length(seconds)
 
 @export_group("Debugging")
 ## Shows over each character what it is doing.
@@ -50,7 +50,7 @@ const _MILLISECONDS_BETWEEN_LOOKS := 500
 	set(is_on):
 		shows_labels = is_on
 		if is_on and is_node_ready():
-			get_overlay().queue_redraw()
+			_get_overlay().queue_redraw()
 ## Where to write a trace, for [code]bhvc replay[/code]. So does [code]-- --bhv-trace=FILE[/code] on the command line.
 @export_global_file("*.jsonl") var trace_file := ""
 
@@ -59,23 +59,23 @@ var step_length := 0.0
 ## Milliseconds since the world began.
 var time := 0
 
-## The rest is for the addon. There is no VM until the program has compiled.
-var vm: BhvVm
-var description := {}
-var methods := {}
-var needs_binding := false
-var areas := PackedStringArray([""])
-var roster := Roster.new(self)
-var runner := Runner.new(self)
+# The rest is for the addon. There is no VM until the program has compiled.
+var _vm: BhvVm
+var _description := {}
+var _methods := {}
+var _needs_binding := false
+var _areas := PackedStringArray([""])
+var _roster := _Roster.new(self)
+var _runner := _Runner.new(self)
 ## Stands for an object that is not there.
-var nobody := BhvObject.new()
+var _nobody := BhvObject.new()
 
 var _bundle := PackedByteArray()
 var _spare := 0.0
 var _next_look := 0
 var _is_stepping := false
 var _trace: FileAccess
-var _overlay: Overlay
+var _overlay: _Overlay
 var _warned := {}
 
 
@@ -103,10 +103,10 @@ func _notification(what: int) -> void:
 			_look_for_edits()
 			step(get_physics_process_delta_time())
 		NOTIFICATION_PREDELETE:
-			runner.abandon()
-			for record: Roster.Record in roster.by_id.values():
-				roster.free_kept(record)
-			nobody.free()
+			_runner.abandon()
+			for record: _Roster.Record in _roster.by_id.values():
+				_roster.free_kept(record)
+			_nobody.free()
 
 
 ## Lets time pass. The physics clock calls this, unless physics processing is turned off.
@@ -119,81 +119,81 @@ func step(seconds: float) -> void:
 	_spare -= milliseconds
 	step_length = seconds
 	time += milliseconds
-	runner.resume_due()
+	_runner.resume_due()
 	_sense()
-	runner.take_up(vm.step(milliseconds))
+	_runner.take_up(_vm.step(milliseconds))
 	_is_stepping = false
 	if _trace:
-		_trace.store_buffer(vm.take_trace())
+		_trace.store_buffer(_vm.take_trace())
 		_trace.flush()
 
 
 ## Takes in the objects that have entered the tree, which the next step would do. False if no program is running.
 func admit() -> bool:
-	if not vm and not _start():
+	if not _vm and not _start():
 		return false
-	if is_inside_tree() and get_tree().has_group(Roster.ARRIVING):
-		roster.admit(roster.waiting())
-	if needs_binding and not _is_stepping:
+	if is_inside_tree() and get_tree().has_group(_Roster.ARRIVING):
+		_roster.admit(_roster.waiting())
+	if _needs_binding and not _is_stepping:
 		_bind(_bundle)
 	return true
 
 
 ## The whole world, with every object's place and state. It is empty if it cannot be made.
 func save() -> PackedByteArray:
-	return Saves.write(self) if _is_between_steps("save") and admit() else PackedByteArray()
+	return _Saves.write(self) if _is_between_steps("save") and admit() else PackedByteArray()
 
 
 ## Goes on from [method save], which may be of an earlier edit of the program. After an error, nothing has changed.
 func load(bytes: PackedByteArray) -> Error:
-	return Saves.read(self, bytes) if _is_between_steps("load") and admit() else ERR_UNAVAILABLE
+	return _Saves.read(self, bytes) if _is_between_steps("load") and admit() else ERR_UNAVAILABLE
 
 
 func get_flag(flag: String) -> Variant:
-	return vm.flag(flag) if admit() else null
+	return _vm.flag(flag) if admit() else null
 
 
 func set_flag(flag: String, value: Variant) -> void:
 	if admit():
-		vm.set_flag(flag, value)
+		_vm.set_flag(flag, value)
 
 
 ## Sends an extern event: its arguments, and then what it carries.
 func send_event(event: String, values: Array = []) -> void:
 	if admit():
-		vm.send_event(event, values)
+		_vm.send_event(event, values)
 
 
 ## Raises one of the program's signals, to one agent or to all.
 func raise(signal_name: String, values: Array = [], to: BhvObject = null) -> void:
-	if admit() and (not to or to.handle):
-		vm.raise(signal_name, values, to.handle if to else 0)
+	if admit() and (not to or to._handle):
+		_vm.raise(signal_name, values, to._handle if to else 0)
 
 
 ## How many midnights have passed.
 func get_day() -> int:
-	return vm.clock().x if admit() else 0
+	return _vm.clock().x if admit() else 0
 
 
 ## Minutes since midnight.
 func get_minute() -> int:
-	return vm.clock().y if admit() else roundi(start_hour * 60.0)
+	return _vm.clock().y if admit() else roundi(start_hour * 60.0)
 
 
 func set_time(day: int, minute: int) -> void:
 	if admit():
-		vm.set_clock(maxi(day, 0), maxi(minute, 0))
+		_vm.set_clock(maxi(day, 0), maxi(minute, 0))
 
 
 ## In the method of a command: the id of the line that it speaks, to find a recording by.
 func get_line_id() -> String:
-	return vm.line_id() if vm else ""
+	return _vm.line_id() if _vm else ""
 
 
 ## The present objects that have the tag.
 func find_all(tag: String) -> Array[BhvObject]:
 	admit()
-	return Array(roster.by_tag.get(tag, []), TYPE_OBJECT, &"Node", BhvObject)
+	return Array(_roster.by_tag.get(tag, []), TYPE_OBJECT, &"Node", BhvObject)
 
 
 ## The first of those, or null.
@@ -213,40 +213,40 @@ func to_metres(pixels: Vector2) -> Vector3:
 
 ## For a [BhvLocation].
 func get_area_number(area: String) -> int:
-	if area not in areas:
-		areas.append(area)
-	return areas.find(area)
+	if area not in _areas:
+		_areas.append(area)
+	return _areas.find(area)
 
 
 func get_area_name(number: int) -> String:
-	return areas[number] if number >= 0 and number < areas.size() else ""
+	return _areas[number] if number >= 0 and number < _areas.size() else ""
 
 
-func get_overlay() -> Overlay:
+func _get_overlay() -> _Overlay:
 	if not _overlay:
 		var layer := CanvasLayer.new()
 		layer.layer = 0
-		_overlay = Overlay.new(self)
+		_overlay = _Overlay.new(self)
 		layer.add_child(_overlay)
 		add_child(layer, false, INTERNAL_MODE_BACK)
 	return _overlay
 
 
 ## Puts it beside the world, and gives its object, which has not been taken in yet. Null if there is no such scene.
-func instantiate_blueprint(blueprint: String) -> BhvObject:
+func _instantiate_blueprint(blueprint: String) -> BhvObject:
 	var scene: PackedScene = blueprints.get(blueprint)
 	var body := scene.instantiate() if scene else null
 	for child in body.get_children() if body else []:
 		if child is BhvObject:
 			get_parent().add_child(body, true)
 			return child
-	warn_once('the world\'s blueprints have no scene "%s" with a BhvObject under its root' % blueprint)
+	_warn_once('the world\'s blueprints have no scene "%s" with a BhvObject under its root' % blueprint)
 	if body:
 		body.free()
 	return null
 
 
-func warn_once(text: String) -> void:
+func _warn_once(text: String) -> void:
 	if text not in _warned:
 		_warned[text] = true
 		push_warning("bhv: " + text)
@@ -272,46 +272,46 @@ func _start() -> bool:
 	if not is_inside_tree():
 		return false
 	if not program:
-		warn_once("%s has no program: drag a .bhv file to it in the inspector" % get_path())
+		_warn_once("%s has no program: drag a .bhv file to it in the inspector" % get_path())
 	if not program or program.get_bundle().is_empty() or program.get_bundle() == _bundle:
 		return false
-	description = program.get_description()
-	for object in roster.waiting():
-		roster.note_script(object.get_script())
+	_description = program.get_description()
+	for object in _roster.waiting():
+		_roster.note_script(object.get_script())
 	if not _bind(program.get_bundle()):
 		return false
-	vm.set_pixels_per_metre(pixels_per_metre)
-	vm.set_hour_length(hour_length)
-	vm.set_clock(0, roundi(start_hour * 60.0))
-	vm.set_language(language)
+	_vm.set_pixels_per_metre(pixels_per_metre)
+	_vm.set_hour_length(hour_length)
+	_vm.set_clock(0, roundi(start_hour * 60.0))
+	_vm.set_language(language)
 	_open_trace()
-	roster.admit(roster.waiting())
+	_roster.admit(_roster.waiting())
 	for flag: String in flags:
-		vm.set_flag(flag, BhvObject.resolve(self, flags[flag]))
+		_vm.set_flag(flag, BhvObject._resolve(self, flags[flag]))
 	return true
 
 
 func _bind(bundle: PackedByteArray) -> bool:
 	_bundle = bundle
-	needs_binding = false
-	methods = Methods.find(get_script(), description.externs)
-	var served := methods.duplicate()
-	var overridden := Methods.find(get_script(), description.externs, true)
-	for extern: String in roster.served():
+	_needs_binding = false
+	_methods = _Methods.find(get_script(), _description.externs)
+	var served := _methods.duplicate()
+	var overridden := _Methods.find(get_script(), _description.externs, true)
+	for extern: String in _roster.served():
 		served.get_or_add(extern, "")
 		overridden[extern] = ""
 	var steady := PackedStringArray()
 	for question in _get_steady_questions():
 		if question not in overridden:
 			steady.append(question)
-	for fault in Methods.faults(description.externs, get_script(), roster.scripts()):
-		warn_once(fault)
-	if not vm:
-		vm = BhvVm.create(bundle, self, served, steady, random_seed if random_seed else randi())
-		return vm != null
-	var is_bound := vm.reload(bundle, self, served, steady)
+	for fault in _Methods.faults(_description.externs, get_script(), _roster.scripts()):
+		_warn_once(fault)
+	if not _vm:
+		_vm = BhvVm.create(bundle, self, served, steady, random_seed if random_seed else randi())
+		return _vm != null
+	var is_bound := _vm.reload(bundle, self, served, steady)
 	if is_bound:
-		runner.take_up(vm.outbox())
+		_runner.take_up(_vm.outbox())
 	return is_bound
 
 
@@ -321,14 +321,14 @@ func _look_for_edits() -> void:
 	_next_look = Time.get_ticks_msec() + _MILLISECONDS_BETWEEN_LOOKS
 	program.refresh()
 	var bundle := program.get_bundle()
-	if not vm or bundle.is_empty() or bundle == _bundle:
+	if not _vm or bundle.is_empty() or bundle == _bundle:
 		return
-	description = program.get_description()
-	roster.find_methods_again()
+	_description = program.get_description()
+	_roster.find_methods_again()
 	if _bind(bundle):
-		for object in roster.all_present():
-			roster.link(object)
-			object.tell_world()
+		for object in _roster.all_present():
+			_roster.link(object)
+			object._tell_world()
 		reloaded.emit()
 
 
@@ -341,6 +341,6 @@ func _open_trace() -> void:
 		return
 	_trace = FileAccess.open(path, FileAccess.WRITE)
 	if _trace:
-		vm.start_tracing(_SECONDS_BETWEEN_POSITIONS)
+		_vm.start_tracing(_SECONDS_BETWEEN_POSITIONS)
 	else:
 		push_error("bhv: cannot write the trace to %s: %s" % [path, error_string(FileAccess.get_open_error())])

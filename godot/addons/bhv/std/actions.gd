@@ -30,14 +30,14 @@ func face(action: BhvAction, target: BhvLocation) -> void:
 
 func follow(action: BhvAction, target: BhvObject, reach: float, seconds: float) -> void:
 	var ends := time + roundi(seconds * 1000.0)
-	var walk: Walk = null
+	var walk: _Walk = null
 	while time < ends:
 		var gap := action.agent.get_position().distance_to(target.get_position()) - reach
 		if not walk and gap > 0.3:
-			walk = Walk.new(self, action, target, reach)
+			walk = _Walk.new(self, action, target, reach)
 		if walk and not walk.advance(target.get_position(), gap > 3.0):
 			walk = null
-			action.agent.rest()
+			action.agent._rest()
 		if action.is_over or not await action.next_step():
 			return
 
@@ -67,7 +67,7 @@ func sit(action: BhvAction, seat: BhvObject, seconds: float) -> void:
 		return
 	var agent := action.agent
 	var stood := agent.get_position()
-	agent.body.set_position(Vector3(seat.get_position().x, stood.y, seat.get_position().z))
+	agent._body.set_position(Vector3(seat.get_position().x, stood.y, seat.get_position().z))
 	agent.set_direction(seat.get_direction())
 	action.ended.connect(_get_up.bind(agent, agent.get_position(), stood))
 	await pose(action, &"SitOn", seconds)
@@ -124,7 +124,7 @@ func use_object(action: BhvAction, target: BhvObject) -> void:
 ## What a potion does is the game's to say, when its signal "used" comes.
 func drink(action: BhvAction, potion: BhvObject) -> void:
 	if await _handle(action, potion, &"Drink", 3.0):
-		runner.end(action, false)
+		_runner.end(action, false)
 		potion.used.emit(action.agent)
 		destroy(action.agent, potion)
 
@@ -133,14 +133,14 @@ func drink(action: BhvAction, potion: BhvObject) -> void:
 func start_dialogue(action: BhvAction, who: BhvObject, dialogue: String) -> void:
 	var agent := action.agent
 	# After a load, it may be open already.
-	if agent.talks_with != who.id:
-		if not await walk_to(action, who) or not _require(action, begin_dialogue(agent, who)):
+	if agent._talks_with != who.id:
+		if not await walk_to(action, who) or not _require(action, _begin_dialogue(agent, who)):
 			return
 		agent.set_direction(who.get_position() - agent.get_position())
 		dialogue_started.emit(agent, who, dialogue)
 	action.ended.connect(_end_own_dialogue.bind(agent))
 	agent.play_animation(&"Talk")
-	while agent.talks_with and dialogue_started.has_connections():
+	while agent._talks_with and dialogue_started.has_connections():
 		action.report_progress()
 		if not await action.next_step():
 			return
@@ -222,7 +222,7 @@ func _fight(action: BhvAction, target: BhvObject, reach: float, gesture: StringN
 	if target.is_dead or not await walk_to(action, target, true, reach):
 		return
 	while seconds > 0.0 and not target.is_dead:
-		var length := minf(seconds, _ROUND / 2.0 if agent.hasted_until > time else _ROUND)
+		var length := minf(seconds, _ROUND / 2.0 if agent._hasted_until > time else _ROUND)
 		seconds -= length
 		agent.set_direction(target.get_position() - agent.get_position())
 		if not await pose(action, gesture, minf(_WIND_UP, length)):
@@ -243,7 +243,7 @@ func _refuge(agent: BhvObject, danger: Vector3, reach: float) -> Vector3:
 	var furthest := at.distance_to(danger) + 0.1
 	for turn: int in [0, 1, -1, 2, -2]:
 		var spot := at + stride.rotated(Vector3.UP, turn * TAU / 8.0)
-		var path := agent.body.find_path(at, spot) if agent.body.has_navigation() else PackedVector3Array()
+		var path := agent._body.find_path(at, spot) if agent._body.has_navigation() else PackedVector3Array()
 		spot = path[-1] if path else spot
 		if spot.distance_to(danger) > furthest:
 			furthest = spot.distance_to(danger)
@@ -253,7 +253,7 @@ func _refuge(agent: BhvObject, danger: Vector3, reach: float) -> Vector3:
 
 func _get_up(agent: BhvObject, sat: Vector3, stood: Vector3) -> void:
 	if agent.is_present and agent.get_position().is_equal_approx(sat):
-		agent.body.set_position(stood)
+		agent._body.set_position(stood)
 
 
 func _end_own_dialogue(agent: BhvObject) -> void:

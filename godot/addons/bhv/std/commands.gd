@@ -6,9 +6,9 @@ extends BhvStdQuestions
 func say(me: BhvObject, text: String, volume: StringName = &"Talk") -> void:
 	if text.is_empty() or not me or not me.is_present:
 		return
-	vm.trace_speech(me.handle, text)
+	_vm.trace_speech(me._handle, text)
 	if shows_bubbles:
-		get_overlay().show_speech(me, text, volume == &"Shout")
+		_get_overlay().show_speech(me, text, volume == &"Shout")
 	me.spoke.emit(text, volume)
 	spoke.emit(me, text, volume)
 
@@ -41,7 +41,7 @@ func destroy(me: BhvObject, target: BhvObject) -> void:
 	end_dialogue(target)
 	for item in get_items(target):
 		destroy(me, item)
-	roster.destroy(target)
+	_roster.destroy(target)
 
 
 func kill(me: BhvObject, who: BhvObject) -> void:
@@ -60,7 +60,7 @@ func teleport(_me: BhvObject, who: BhvObject, to: BhvLocation) -> void:
 	if to.area < 0:
 		return
 	who.holder = null
-	who.body.set_position(to.position)
+	who._body.set_position(to.position)
 	who.set_direction(to.direction)
 	who.get_parent().reset_physics_interpolation()
 	change_area(who, get_area_name(to.area))
@@ -103,16 +103,16 @@ func open_store(_me: BhvObject, store: BhvObject, who: BhvObject) -> void:
 
 
 func _make(blueprint: String, at: BhvLocation, tag := "") -> BhvObject:
-	var made := instantiate_blueprint(blueprint) if at.area >= 0 else null
+	var made := _instantiate_blueprint(blueprint) if at.area >= 0 else null
 	if not made:
 		return null
-	if made.body is BhvObject.Body2D:
-		made.body.pixels_per_metre = pixels_per_metre
+	if made._body is BhvObject._Body2D:
+		made._body.pixels_per_metre = pixels_per_metre
 	made.tag = tag if tag else made.tag
 	made.area = get_area_name(at.area)
-	made.body.set_position(at.position)
+	made._body.set_position(at.position)
 	made.set_direction(at.direction)
-	roster.admit([made], blueprint)
+	_roster.admit([made], blueprint)
 	# What its scene has it carry.
 	admit()
 	if made.is_present and made.kind == "Creature":

@@ -12,7 +12,7 @@ signal effect_shown(effect: StringName, at: BhvLocation)
 signal spell_cast(caster: BhvObject, spell: StringName, at: BhvLocation)
 signal skill_used(who: BhvObject, skill: StringName, target: BhvObject)
 
-const Walk := preload("walk.gd")
+const _Walk := preload("walk.gd")
 
 const REACH := 1.0
 const _TURNING_TIME := 0.3
@@ -25,13 +25,13 @@ const _FIGHTING_TIME := 12_000
 @export_range(0, 24, 0.25) var dawn_hour := 6.0
 @export_range(0, 24, 0.25) var dusk_hour := 18.0
 
-## For the addon: where creatures stand, or are about to.
-var standing := Walk.Standing.new()
+## Where creatures stand, or are about to.
+var _standing := _Walk.Standing.new()
 
 
 ## Walks within reach of the target. Await it: false means that the action is over, as when there was no way.
 func walk_to(action: BhvAction, target: BhvObject, run := false, reach := REACH) -> bool:
-	var walk := Walk.new(self, action, target, reach)
+	var walk := _Walk.new(self, action, target, reach)
 	while walk.advance(target.get_position(), run):
 		if not await action.next_step():
 			return false
@@ -42,7 +42,7 @@ func walk_to(action: BhvAction, target: BhvObject, run := false, reach := REACH)
 
 ## As [method walk_to], to the very spot or as near as it can get.
 func walk_to_spot(action: BhvAction, spot: Vector3, run := false) -> bool:
-	var walk := Walk.new(self, action, null, 0.0)
+	var walk := _Walk.new(self, action, null, 0.0)
 	while walk.advance(spot, run):
 		if not await action.next_step():
 			return false
@@ -103,7 +103,7 @@ func move_item(by: BhvObject, item: BhvObject, to: BhvObject) -> bool:
 	if outer or from and from.is_locked or to and to.is_locked:
 		return false
 	if from and not to:
-		item.body.set_position(from.get_position())
+		item._body.set_position(from.get_position())
 		item.area = from.area
 	item.is_equipped = false
 	item.holder = to
@@ -120,8 +120,8 @@ func move_item(by: BhvObject, item: BhvObject, to: BhvObject) -> bool:
 
 func get_items(of_holder: BhvObject) -> Array[BhvObject]:
 	var items: Array[BhvObject] = []
-	for item: BhvObject in roster.by_kind.get("Item", []):
-		if item.holder_id == of_holder.id:
+	for item: BhvObject in _roster.by_kind.get("Item", []):
+		if item._holder_id == of_holder.id:
 			items.append(item)
 	return items
 
@@ -130,8 +130,8 @@ func get_items(of_holder: BhvObject) -> Array[BhvObject]:
 func hit(by: BhvObject, target: BhvObject, amount: int) -> void:
 	if by.kind == "Creature" and target.kind == "Creature":
 		set_enemies(by, target)
-	by.fighting_until = time + _FIGHTING_TIME
-	target.fighting_until = time + _FIGHTING_TIME
+	by._fighting_until = time + _FIGHTING_TIME
+	target._fighting_until = time + _FIGHTING_TIME
 	send_event("attacked", [target, _creature(by)])
 	hurt(by, target, amount)
 
@@ -158,15 +158,15 @@ func slay(by: BhvObject, target: BhvObject) -> void:
 
 
 func set_enemies(one: BhvObject, other: BhvObject, are_enemies := true) -> void:
-	if not admit() or (other.id in one.enemies) == are_enemies:
+	if not admit() or (other.id in one._enemies) == are_enemies:
 		return
 	if are_enemies:
-		one.enemies[other.id] = true
-		other.enemies[one.id] = true
+		one._enemies[other.id] = true
+		other._enemies[one.id] = true
 	else:
-		one.enemies.erase(other.id)
-		other.enemies.erase(one.id)
-	vm.forget_answers()
+		one._enemies.erase(other.id)
+		other._enemies.erase(one.id)
+	_vm.forget_answers()
 
 
 func change_area(who: BhvObject, area: String) -> void:
@@ -178,9 +178,9 @@ func change_area(who: BhvObject, area: String) -> void:
 
 ## The player opens a dialogue. The listener is held until [method end_dialogue]. False if either is busy or dead.
 func talk_to(player: BhvObject, listener: BhvObject, dialogue := "") -> bool:
-	if not begin_dialogue(player, listener):
+	if not _begin_dialogue(player, listener):
 		return false
-	listener.is_held_in_talk = true
+	listener._is_held_in_talk = true
 	listener.suspend()
 	dialogue_started.emit(player, listener, dialogue)
 	return true
@@ -188,23 +188,22 @@ func talk_to(player: BhvObject, listener: BhvObject, dialogue := "") -> bool:
 
 ## Ends the dialogue that it is in, on either side.
 func end_dialogue(who: BhvObject) -> void:
-	if who.talks_with.is_empty():
+	if who._talks_with.is_empty():
 		return
-	var other := roster.present_by_id(who.talks_with)
+	var other := _roster.present_by_id(who._talks_with)
 	for side: BhvObject in [who, other] if other else [who]:
-		side.talks_with = ""
-		if side.is_held_in_talk:
-			side.is_held_in_talk = false
+		side._talks_with = ""
+		if side._is_held_in_talk:
+			side._is_held_in_talk = false
 			side.resume()
 	dialogue_ended.emit(who, other)
 
 
-## For the addon.
-func begin_dialogue(speaker: BhvObject, listener: BhvObject) -> bool:
-	if not admit() or speaker.is_dead or listener.is_dead or speaker.talks_with or listener.talks_with:
+func _begin_dialogue(speaker: BhvObject, listener: BhvObject) -> bool:
+	if not admit() or speaker.is_dead or listener.is_dead or speaker._talks_with or listener._talks_with:
 		return false
-	speaker.talks_with = listener.id
-	listener.talks_with = speaker.id
+	speaker._talks_with = listener.id
+	listener._talks_with = speaker.id
 	if listener.kind == "Creature":
 		send_event("spoken_to", [listener, _creature(speaker)])
 	return true
@@ -220,7 +219,7 @@ func apply_spell(caster: BhvObject, spell: StringName, target: BhvObject) -> voi
 		&"CureLightWounds":
 			restore(target, 5)
 		&"Haste":
-			target.hasted_until = time + 60_000
+			target._hasted_until = time + 60_000
 
 
 ## Gives hit points back to the living, up to their most.
@@ -232,17 +231,17 @@ func restore(who: BhvObject, amount: int) -> void:
 ## Whether nothing but creatures is between its eyes and the target.
 func is_clear(who: BhvObject, target: BhvObject) -> bool:
 	var from := who.get_position() + Vector3.UP * who.height * 0.85
-	var to := target.get_position() + Vector3.UP * (target.height * 0.7 if target.is_a_creature() else 0.2)
+	var to := target.get_position() + Vector3.UP * (target.height * 0.7 if target._is_a_creature() else 0.2)
 	var passed: Array[RID] = []
-	var found := who.body.cast_ray(from, to, sight_mask, passed)
+	var found := who._body.cast_ray(from, to, sight_mask, passed)
 	while found:
 		var obstacle := BhvObject.of(found.collider as Node)
 		if obstacle and obstacle in [target, target.holder]:
 			return true
-		if not obstacle or obstacle != who and not obstacle.is_a_creature():
+		if not obstacle or obstacle != who and not obstacle._is_a_creature():
 			return false
 		passed.append(found.rid)
-		found = who.body.cast_ray(from, to, sight_mask, passed)
+		found = who._body.cast_ray(from, to, sight_mask, passed)
 	return true
 
 

@@ -24,7 +24,7 @@ func same_tag(_me: BhvObject, one: BhvObject, other: BhvObject) -> bool:
 func tagged(me: BhvObject, tag: String) -> BhvObject:
 	var found: BhvObject = null
 	var least := INF
-	for object: BhvObject in roster.by_tag.get(tag, []):
+	for object: BhvObject in _roster.by_tag.get(tag, []):
 		var distance := object.get_position().distance_to(me.get_position()) if me and object.area == me.area else INF
 		if not found or distance < least:
 			found = object
@@ -41,11 +41,11 @@ func is_player(_me: BhvObject, who: BhvObject) -> bool:
 
 
 func is_enemy(_me: BhvObject, who: BhvObject, of_whom: BhvObject) -> bool:
-	return who.id in of_whom.enemies or (who.faction == "hostile") != (of_whom.faction == "hostile")
+	return who.id in of_whom._enemies or (who.faction == "hostile") != (of_whom.faction == "hostile")
 
 
 func is_friend(_me: BhvObject, who: BhvObject, of_whom: BhvObject) -> bool:
-	return who == of_whom or who.faction != "" and who.faction == of_whom.faction and who.id not in of_whom.enemies
+	return who == of_whom or who.faction != "" and who.faction == of_whom.faction and who.id not in of_whom._enemies
 
 
 func is_undead(_me: BhvObject, who: BhvObject) -> bool:
@@ -53,7 +53,7 @@ func is_undead(_me: BhvObject, who: BhvObject) -> bool:
 
 
 func has_item(_me: BhvObject, who: BhvObject, item: BhvObject) -> bool:
-	return item.holder_id == who.id
+	return item._holder_id == who.id
 
 
 func holder(_me: BhvObject, item: BhvObject) -> BhvObject:
@@ -95,15 +95,15 @@ func is_asleep(_me: BhvObject, who: BhvObject) -> bool:
 
 
 func is_hasted(_me: BhvObject, who: BhvObject) -> bool:
-	return who.hasted_until > time
+	return who._hasted_until > time
 
 
 func in_combat(_me: BhvObject, who: BhvObject) -> bool:
-	return who.fighting_until > time and not who.is_dead
+	return who._fighting_until > time and not who.is_dead
 
 
 func in_conversation(_me: BhvObject, who: BhvObject) -> bool:
-	return who.talks_with != ""
+	return who._talks_with != ""
 
 
 func is_open(_me: BhvObject, target: BhvObject) -> bool:
@@ -128,9 +128,9 @@ func _get_steady_questions() -> PackedStringArray:
 
 ## Each creature looks round twice a second, a few of them in each step.
 func _sense() -> void:
-	if "perceived" not in description.externs:
+	if "perceived" not in _description.externs:
 		return
-	var creatures: Array = roster.by_kind.get("Creature", [])
+	var creatures: Array = _roster.by_kind.get("Creature", [])
 	_glances_due += creatures.size() * minf(step_length * 1000.0 / _MILLISECONDS_BETWEEN_GLANCES, 1.0)
 	while _glances_due >= 1.0 and creatures:
 		_glances_due -= 1.0
@@ -140,9 +140,9 @@ func _sense() -> void:
 
 func _glance(observer: BhvObject) -> void:
 	var seen := {}
-	for other: BhvObject in vm.creatures_near(observer.handle, observer.sight):
+	for other: BhvObject in _vm.creatures_near(observer._handle, observer.sight):
 		if other.kind == "Creature" and can_see(observer, other, observer):
 			seen[other.id] = true
-			if other.id not in observer.seen:
-				vm.send_event("perceived", [observer, other])
-	observer.seen = seen
+			if other.id not in observer._seen:
+				_vm.send_event("perceived", [observer, other])
+	observer._seen = seen

@@ -20,18 +20,18 @@ class Standing:
 	var _spots: Dictionary[int, Vector3] = {}
 
 	func take(who: BhvObject, spot: Vector3) -> void:
-		if who.handle in _spots and _cells.get(_cell(_spots[who.handle])) == who.handle:
-			_cells.erase(_cell(_spots[who.handle]))
-		_spots[who.handle] = spot
-		_cells[_cell(spot)] = who.handle
+		if who._handle in _spots and _cells.get(_cell(_spots[who._handle])) == who._handle:
+			_cells.erase(_cell(_spots[who._handle]))
+		_spots[who._handle] = spot
+		_cells[_cell(spot)] = who._handle
 
 	func is_free(who: BhvObject, spot: Vector3) -> bool:
 		for x in range(-1, 2):
 			for y in range(-1, 2):
-				var other: int = _cells.get(_cell(spot) + Vector2i(x, y), who.handle)
+				var other: int = _cells.get(_cell(spot) + Vector2i(x, y), who._handle)
 				if (
-					other != who.handle
-					and who.world.roster.present(other)
+					other != who._handle
+					and who.world._roster.present(other)
 					and _spots[other].distance_to(spot) < ELBOW_ROOM
 				):
 					return false
@@ -85,7 +85,7 @@ func advance(goal: Vector3, run: bool) -> bool:
 			_action.fail()
 		return false
 	_agent.play_animation(&"Run" if run else &"Walk")
-	var speed := (_agent.run_speed if run else _agent.walk_speed) * (1.5 if _agent.hasted_until > _world.time else 1.0)
+	var speed := (_agent.run_speed if run else _agent.walk_speed) * (1.5 if _agent._hasted_until > _world.time else 1.0)
 	_follow_path(speed * _world.step_length)
 	_report_progress()
 	return not _path.is_empty() or _goal.distance_to(goal) > 0.3
@@ -106,9 +106,9 @@ func _plan(goal: Vector3) -> bool:
 	_goal = goal
 	_planned_at = _world.time
 	_path = _to_a_free_spot(_cut_short(path, goal), goal) if _reach > 0.0 else path
-	_world.standing.take(_agent, _path[-1])
+	_world._standing.take(_agent, _path[-1])
 	_doors.clear()
-	for door: BhvObject in _world.roster.by_kind.get("Door", []):
+	for door: BhvObject in _world._roster.by_kind.get("Door", []):
 		if door != _target and _passes(door.get_position()):
 			_doors.append(door)
 	_path.remove_at(0)
@@ -116,21 +116,21 @@ func _plan(goal: Vector3) -> bool:
 
 
 func _find_path(from: Vector3, to: Vector3) -> PackedVector3Array:
-	if not _agent.body.has_navigation():
+	if not _agent._body.has_navigation():
 		return [from, Vector3(to.x, from.y, to.z)]
-	var path := _agent.body.find_path(from, to)
-	if path and is_nan(_agent.lift):
-		_agent.lift = from.y - path[0].y
+	var path := _agent._body.find_path(from, to)
+	if path and is_nan(_agent._lift):
+		_agent._lift = from.y - path[0].y
 	for index in path.size():
-		path[index].y += _agent.lift
+		path[index].y += _agent._lift
 	return path
 
 
 ## The mesh gives a path to somewhere, even when the goal is walled off.
 func _leads_to(end: Vector3, goal: Vector3) -> bool:
-	if not _agent.body.has_navigation() or _reach > LEEWAY and _is_within(end, goal, _reach):
+	if not _agent._body.has_navigation() or _reach > LEEWAY and _is_within(end, goal, _reach):
 		return true
-	var least := _level(_agent.body.nearest_on_mesh(goal) - goal).length()
+	var least := _level(_agent._body.nearest_on_mesh(goal) - goal).length()
 	return _is_within(end, goal, minf(least + 0.5, LEEWAY))
 
 
@@ -149,12 +149,12 @@ func _cut_short(path: PackedVector3Array, goal: Vector3) -> PackedVector3Array:
 
 
 func _to_a_free_spot(path: PackedVector3Array, goal: Vector3) -> PackedVector3Array:
-	if _world.standing.is_free(_agent, path[-1]):
+	if _world._standing.is_free(_agent, path[-1]):
 		return path
 	var outward := _level(path[-1] - goal)
 	for turn: int in [1, -1, 2, -2, 3, -3, 4]:
 		var spot := Vector3(goal.x, path[-1].y, goal.z) + outward.rotated(Vector3.UP, turn * TAU / 8.0)
-		if _world.standing.is_free(_agent, spot):
+		if _world._standing.is_free(_agent, spot):
 			var other := _find_path(path[0], spot)
 			if other and other[-1].distance_to(spot) < 0.3 and _length(other) < _length(path) + 4.0:
 				return other
