@@ -6,7 +6,7 @@ use crate::output::{self, count};
 use crate::render;
 use crate::staged::{self, Staged};
 use bhv_grammar::MAX_FILE_BYTES;
-use bhv_project::{Document, Message, Place, read_text};
+use bhv_project::{Disk, Document, Message, Place, read_text};
 
 /// Lay out a project's files in the one standard way
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Outcome {
     let mut errors = Vec::new();
     for document in workspace.own_files().map(Document::Source) {
         let Some(path) = workspace.disk_path(document) else { continue };
-        let bhv_files::TypedText { text, style, .. } = read_text(path)?;
+        let bhv_files::TypedText { text, style, .. } = read_text(&Disk, path)?;
         match bhv_grammar::format(&text) {
             Ok(formatted) if formatted == text => {}
             Ok(formatted) => {

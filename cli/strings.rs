@@ -88,7 +88,7 @@ fn read(path: &Path) -> Outcome<(Catalog, &'static str)> {
     if !path.is_file() {
         return Ok((Catalog::default(), "\n"));
     }
-    let typed = gettext::read(path)?;
+    let typed = gettext::read(&bhv_project::Disk, path)?;
     // Written back as UTF-8, wrongly guessed letters would stay wrong, and nothing would warn of them again.
     if let Some(guess) = typed.guess {
         return Err(Unreadable::new(path, format!("it {guess}; check its letters, and save it as UTF-8")).into());

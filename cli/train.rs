@@ -102,7 +102,7 @@ fn read(path: &Path) -> Outcome<(Trained, Vec<String>)> {
     if !path.is_file() {
         return Ok(Default::default());
     }
-    let bhv_files::TypedText { text, guess, .. } = bhv_project::read_text(path)?;
+    let bhv_files::TypedText { text, guess, .. } = bhv_project::read_text(&bhv_project::Disk, path)?;
     if text.trim().is_empty() {
         return Ok(Default::default());
     }

@@ -1,10 +1,11 @@
 //! Finding and reading a project's files.
 
+use crate::{Disk, FileKind, FileSystem};
 use bhv_files::{TypedText, decode_typed};
 use std::collections::HashSet;
+use std::fmt;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 /// The file that holds a project's settings.
 pub const MANIFEST: &str = "bhv.toml";
@@ -25,8 +26,12 @@ impl Unreadable {
     }
 
     pub fn io(path: &Path, error: &io::Error) -> Unreadable {
+        Unreadable::among(&Disk, path, error)
+    }
+
+    pub(crate) fn among(files: &dyn FileSystem, path: &Path, error: &io::Error) -> Unreadable {
         let reason = match error.kind() {
-            io::ErrorKind::NotFound => match similar_name(path) {
+            io::ErrorKind::NotFound => match similar_name(files, path) {
                 Some(name) => format!("there is no such file or folder; did you mean `{name}`?"),
                 None => "there is no such file or folder".into(),
             },
@@ -47,34 +52,31 @@ impl fmt::Display for Unreadable {
 impl std::error::Error for Unreadable {}
 
 /// The entry beside a missing path that was most likely meant.
-fn similar_name(path: &Path) -> Option<String> {
+fn similar_name(files: &dyn FileSystem, path: &Path) -> Option<String> {
     let wanted = path.file_name()?.to_string_lossy().to_lowercase();
     let distance = |name: &str| {
         let name = name.to_lowercase();
         let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
         strsim::osa_distance(&name, &wanted).min(strsim::osa_distance(stem, &wanted))
     };
-    let entries = fs::read_dir(or_current(path.parent()?)).ok()?.flatten();
-    let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let entries = files.list(path.parent()?).ok()?;
+    let names = entries.into_iter().map(|(name, _)| name.to_string_lossy().into_owned());
     let (distance, name) = names.map(|name| (distance(&name), name)).min()?;
     let found = path.with_file_name(name);
     (distance <= wanted.len() / 5 && found != path).then(|| found.display().to_string())
 }
 
-pub(crate) fn or_current(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
-}
-
 /// Reads a file that a person typed.
-pub fn read_text(path: &Path) -> Result<TypedText, Unreadable> {
-    decode_typed(&read_bytes(path, MAX_FILE_SIZE)?).map_err(|reason| Unreadable::new(path, reason))
+pub fn read_text(files: &dyn FileSystem, path: &Path) -> Result<TypedText, Unreadable> {
+    decode_typed(&read_bytes(files, path, MAX_FILE_SIZE)?).map_err(|reason| Unreadable::new(path, reason))
 }
 
-pub(crate) fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>, Unreadable> {
+pub(crate) fn read_bytes(files: &dyn FileSystem, path: &Path, most: u64) -> Result<Vec<u8>, Unreadable> {
     let mut bytes = Vec::new();
-    fs::File::open(path)
+    files
+        .open(path)
         .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
-        .map_err(|error| Unreadable::io(path, &error))?;
+        .map_err(|error| Unreadable::among(files, path, &error))?;
     if bytes.len() as u64 > most {
         let reason = format!("it is larger than {} MB, the limit for one file; split it", most >> 20);
         return Err(Unreadable::new(path, reason));
@@ -88,18 +90,18 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 /// The folder's `bhv.toml`, whose name may be in either case.
-pub(crate) fn manifest_in(folder: &Path) -> Option<PathBuf> {
+pub(crate) fn manifest_in(files: &dyn FileSystem, folder: &Path) -> Option<PathBuf> {
     [MANIFEST, "Bhv.toml", "BHV.toml", "bhv.TOML", "BHV.TOML"]
         .iter()
         .map(|name| folder.join(name))
-        .find(|path| path.is_file())
+        .find(|path| files.is_file(path))
 }
 
 /// The nearest folder above a file that has a `bhv.toml` and counts the file as its own.
 pub fn enclosing_project(file: &Path) -> Option<PathBuf> {
     let file = std::path::absolute(file).ok()?;
     let counted = file.ancestors().take_while(|part| !is_skipped(part));
-    counted.filter_map(Path::parent).find(|folder| manifest_in(folder).is_some()).map(Path::to_owned)
+    counted.filter_map(Path::parent).find(|folder| manifest_in(&Disk, folder).is_some()).map(Path::to_owned)
 }
 
 pub(crate) fn is_skipped(path: &Path) -> bool {
@@ -109,50 +111,49 @@ pub(crate) fn is_skipped(path: &Path) -> bool {
 
 /// The `.bhv` files in a folder and below it, sorted, and what could not be listed. Hidden files and folders,
 /// `target`, `node_modules` and folders with a `bhv.toml` of their own are left out. What links lead to counts once.
-pub(crate) fn sources_in(folder: &Path) -> (Vec<PathBuf>, Vec<Unreadable>) {
+pub(crate) fn sources_in(files: &dyn FileSystem, folder: &Path) -> (Vec<PathBuf>, Vec<Unreadable>) {
     let mut sources = Vec::new();
     let mut unreadable = Vec::new();
     let mut seen = HashSet::new();
     // Links wait until last, so that a file goes by its own name if it has one here.
     let mut plain = vec![folder.to_owned()];
     let mut linked = Vec::new();
-    let real_root = fs::canonicalize(or_current(folder)).unwrap_or_default();
+    let real_root = files.real_path(folder).unwrap_or_default();
     while let Some(path) = plain.pop().or_else(|| linked.pop()) {
-        let is_folder = or_current(&path).is_dir();
+        let is_folder = files.is_folder(&path);
         if !is_folder && !is_source(&path) {
             continue;
         }
-        let real = match fs::canonicalize(or_current(&path)) {
+        let real = match files.real_path(&path) {
             Ok(real) => real,
             Err(error) => {
-                unreadable.push(Unreadable::io(&path, &error));
+                unreadable.push(Unreadable::among(files, &path, &error));
                 continue;
             }
         };
         let is_outside =
-            path != folder && (real_root.starts_with(&real) || (is_folder && manifest_in(&path).is_some()));
+            path != folder && (real_root.starts_with(&real) || (is_folder && manifest_in(files, &path).is_some()));
         if is_outside || !seen.insert(real) {
             continue;
         }
         if !is_folder {
-            sources.extend(path.is_file().then_some(path));
+            sources.extend(files.is_file(&path).then_some(path));
             continue;
         }
-        match fs::read_dir(or_current(&path)).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        match files.list(&path) {
             Ok(mut entries) => {
-                entries.sort_by_key(|entry| std::cmp::Reverse(entry.file_name()));
-                for entry in entries {
-                    let inner = path.join(entry.file_name());
-                    let kind = entry.file_type();
+                entries.sort_by(|(one, _), (other, _)| other.cmp(one));
+                for (name, kind) in entries {
+                    let inner = path.join(name);
                     match kind {
                         _ if is_skipped(&inner) => {}
-                        Ok(kind) if kind.is_symlink() => linked.push(inner),
-                        Ok(kind) if kind.is_file() && !is_source(&inner) => {}
+                        FileKind::Link => linked.push(inner),
+                        FileKind::File if !is_source(&inner) => {}
                         _ => plain.push(inner),
                     }
                 }
             }
-            Err(error) => unreadable.push(Unreadable::io(&path, &error)),
+            Err(error) => unreadable.push(Unreadable::among(files, &path, &error)),
         }
     }
     sources.sort();
@@ -166,10 +167,10 @@ pub(crate) fn relative_name(path: &Path, folder: &Path) -> String {
 }
 
 /// A path written in `bhv.toml`, where `\` and `/` both separate folders.
-pub(crate) fn written_path(folder: &Path, written: &str) -> PathBuf {
+pub(crate) fn written_path(files: &dyn FileSystem, folder: &Path, written: &str) -> PathBuf {
     let mut path = folder.to_owned();
     for part in Path::new(&written.replace('\\', "/")).components() {
-        let is_plain_folder = path.file_name().is_some() && !path.is_symlink();
+        let is_plain_folder = path.file_name().is_some() && !files.is_link(&path);
         match part {
             std::path::Component::CurDir => {}
             std::path::Component::ParentDir if is_plain_folder => drop(path.pop()),

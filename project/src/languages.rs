@@ -1,6 +1,5 @@
 //! The translations that `bhv.toml` names.
 
-use crate::files::written_path;
 use crate::gettext::{self, Catalog, Mistake, key_of};
 use crate::manifest::WrittenPath;
 use crate::{Document, Message, Place, Unsaved, Workspace};
@@ -22,8 +21,8 @@ fn error(code: &'static str, document: Document, mistake: Mistake) -> Message {
 
 impl Workspace {
     pub(crate) fn read_translation(&mut self, name: String, setting: &WrittenPath, unsaved: &Unsaved) -> Translation {
-        let path = written_path(self.folder(), &setting.path);
-        if !path.exists() && !unsaved.contains_key(&path) {
+        let path = self.path_of(setting);
+        if !self.files.exists(&path) && !unsaved.contains_key(&path) {
             let text = format!("`{}` does not exist yet, so nothing is translated into `{name}`", setting.path);
             self.problems.push(Message::warning("W0801", setting.place, text).help("`bhvc strings` writes it"));
             return Translation { name, path, file: None };

@@ -5,18 +5,16 @@
 
 mod duration;
 mod editing;
-
+mod file_system;
 mod files;
 mod game;
 #[doc(hidden)]
 pub mod gettext;
 mod languages;
 mod libraries;
-
 mod manifest;
 mod message;
 mod module;
-
 mod staging;
 mod trained;
 mod workspace;
@@ -29,6 +27,7 @@ pub use game::{Compilation, CompilerMessage, SourcePlace, compile_files, compile
 pub use {
     duration::parse_duration,
     editing::Edits,
+    file_system::{Disk, FileKind, FileSystem, MemoryFiles},
     files::{MANIFEST, Unreadable, enclosing_project, is_source, read_text},
     message::{Document, Message, Place, line_and_column},
     staging::tags_left_out,

@@ -15,7 +15,7 @@ pub(crate) struct Tables {
 
 impl Workspace {
     pub(crate) fn read_tables(&mut self, path: &Path, setting: &WrittenPath, unsaved: &Unsaved) -> Option<Tables> {
-        if !unsaved.contains_key(path) && !path.exists() {
+        if !unsaved.contains_key(path) && !self.files.exists(path) {
             let text = format!("`{}` does not exist yet, so learning starts from nothing", setting.path);
             self.problems.push(Message::warning("E0807", setting.place, text).help("`bhvc train` writes it"));
             return None;

@@ -2,7 +2,7 @@
 
 mod in_memory;
 
-use crate::files::{is_skipped, manifest_in, or_current, relative_name, sources_in, written_path};
+use crate::files::{is_skipped, manifest_in, relative_name, sources_in, written_path};
 use crate::languages::Translation;
 use crate::manifest::{self, Manifest, WrittenPath};
 use crate::trained::Tables;
@@ -10,9 +10,9 @@ use crate::*;
 use bhv_compiler::{Database, FileId};
 use bhv_files::{Guess, TypedText, normalise_line_ends};
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// An editor's texts, which stand in for the files on disk. Their line ends are `\n`.
 pub type Unsaved = HashMap<PathBuf, String>;
@@ -32,6 +32,7 @@ pub struct Compiled {
 
 pub struct Workspace {
     pub(crate) db: Database,
+    pub(crate) files: Arc<dyn FileSystem>,
     /// The folder, or the single file.
     path: PathBuf,
     is_folder: bool,
@@ -72,7 +73,7 @@ impl Workspace {
 
     /// `module` is a game module whose tags count in place of those of the one in `bhv.toml`.
     pub fn open_with_module(path: &Path, module: Option<&Path>) -> Result<Workspace, Unreadable> {
-        let is_folder = fs::metadata(path).map_err(|error| Unreadable::io(path, &error))?.is_dir();
+        let is_folder = Disk.kind(path).map_err(|error| Unreadable::io(path, &error))? == FileKind::Folder;
         let mut workspace = match path.parent() {
             Some(folder) if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(MANIFEST)) => {
                 Workspace::unloaded(folder, true)
@@ -101,6 +102,7 @@ impl Workspace {
     pub fn unloaded(path: &Path, is_folder: bool) -> Workspace {
         Workspace {
             db: standard_database(),
+            files: Arc::new(Disk),
             path: path.to_owned(),
             is_folder,
             on_disk: HashMap::new(),
@@ -119,6 +121,20 @@ impl Workspace {
         }
     }
 
+    /// From the next [`Workspace::reload`] on, the project is read from these in place of the disk.
+    pub fn set_file_system(&mut self, files: impl FileSystem + 'static) {
+        self.files = Arc::new(files);
+    }
+
+    pub fn file_system(&self) -> &dyn FileSystem {
+        &*self.files
+    }
+
+    /// Of a setting in the project's own `bhv.toml`.
+    pub(crate) fn path_of(&self, written: &WrittenPath) -> PathBuf {
+        written_path(&*self.files, self.folder(), &written.path)
+    }
+
     /// Frees all that the compiler holds, and every [`FileId`] with it. [`Workspace::reload`] must follow.
     pub fn forget_sources(&mut self) {
         let module = self.db.module().cloned();
@@ -134,12 +150,12 @@ impl Workspace {
         self.unreadable.clear();
         self.guesses.clear();
         let folder = self.folder().to_owned();
-        let manifest = manifest_in(&folder).filter(|_| self.is_folder);
+        let manifest = manifest_in(&*self.files, &folder).filter(|_| self.is_folder);
         let manifest = manifest.map(|path| self.read_manifest(&path, unsaved)).unwrap_or_default();
         self.db.set_settings(manifest.settings);
-        let game = manifest.game.map(|written| written_path(&folder, &written.path));
+        let game = manifest.game.map(|written| self.path_of(&written));
         self.read_module(manifest.module, bhv_nwn::Setup { code_page: manifest.code_page, game });
-        self.trained_path = manifest.trained.as_ref().map(|written| written_path(&folder, &written.path));
+        self.trained_path = manifest.trained.as_ref().map(|written| self.path_of(written));
         let trained = self.trained_path.clone().zip(manifest.trained);
         self.tables = trained.and_then(|(path, setting)| self.read_tables(&path, &setting, unsaved));
         let languages = manifest.languages.into_iter();
@@ -150,12 +166,12 @@ impl Workspace {
         for library in self.find_libraries(manifest.libraries, unsaved) {
             for path in library.files {
                 let name = format!("{}/{}", library.name, relative_name(&path, &library.folder));
-                of_libraries.extend(fs::canonicalize(&path));
+                of_libraries.extend(self.files.real_path(&path));
                 self.read_source(Some(&library.name), &name, path, unsaved);
             }
         }
         for path in self.find_own_files(unsaved) {
-            if of_libraries.is_empty() || !fs::canonicalize(&path).is_ok_and(|real| of_libraries.contains(&real)) {
+            if of_libraries.is_empty() || !self.files.real_path(&path).is_ok_and(|real| of_libraries.contains(&real)) {
                 self.read_source(None, &relative_name(&path, &folder), path, unsaved);
             }
         }
@@ -168,9 +184,9 @@ impl Workspace {
         if !self.is_folder {
             return vec![self.path.clone()];
         }
-        let (mut files, unreadable) = sources_in(&self.path);
+        let (mut files, unreadable) = sources_in(&*self.files, &self.path);
         self.unreadable.extend(unreadable);
-        files.extend(unsaved.keys().filter(|path| !path.exists() && self.would_own(path)).cloned());
+        files.extend(unsaved.keys().filter(|path| !self.files.exists(path) && self.would_own(path)).cloned());
         files
     }
 
@@ -179,7 +195,7 @@ impl Workspace {
         let mut inner = path.ancestors().take_while(|&part| part != self.path);
         is_source(path)
             && path.starts_with(&self.path)
-            && inner.all(|part| !is_skipped(part) && manifest_in(part).is_none())
+            && inner.all(|part| !is_skipped(part) && manifest_in(&*self.files, part).is_none())
     }
 
     pub(crate) fn read(&mut self, path: &Path, unsaved: &Unsaved) -> Option<String> {
@@ -188,14 +204,14 @@ impl Workspace {
 
     pub(crate) fn read_with(
         &mut self,
-        read: fn(&Path) -> Result<TypedText, Unreadable>,
+        read: fn(&dyn FileSystem, &Path) -> Result<TypedText, Unreadable>,
         path: &Path,
         unsaved: &Unsaved,
     ) -> Option<String> {
         if let Some(text) = unsaved.get(path) {
             return Some(text.clone());
         }
-        let typed = read(path).map_err(|error| self.unreadable.push(error)).ok()?;
+        let typed = read(&*self.files, path).map_err(|error| self.unreadable.push(error)).ok()?;
         self.guesses.extend(typed.guess.map(|guess| (path.to_owned(), guess)));
         Some(typed.text)
     }
@@ -230,8 +246,13 @@ impl Workspace {
     }
 
     fn read_module(&mut self, written: Option<WrittenPath>, setup: bhv_nwn::Setup) {
-        let written = written.filter(|_| self.chosen_module.is_none());
-        let path = written.as_ref().map(|written| written_path(self.folder(), &written.path));
+        let mut written = written.filter(|_| self.chosen_module.is_none());
+        if let Some(written) = written.take_if(|_| !self.files.holds_game_modules()) {
+            let warning =
+                Message::warning("E0805", written.place, "a game module cannot be read here, so it is not used");
+            self.problems.push(warning.help("`bhvc` on your own machine checks tags against it, and plays its areas"));
+        }
+        let path = written.as_ref().map(|written| self.path_of(written));
         let module = path.or(self.chosen_module.clone()).map(|path| {
             let changed = crate::module::stamp(&path);
             (path, changed)
@@ -355,7 +376,7 @@ impl Workspace {
 
     /// The name of the folder, or of the single file without its extension.
     pub fn name(&self) -> String {
-        let path = fs::canonicalize(or_current(&self.path)).unwrap_or(self.path.clone());
+        let path = self.files.real_path(&self.path).unwrap_or(self.path.clone());
         let name = if self.is_folder { path.file_name() } else { self.path.file_stem() };
         name.map_or("project".into(), |name| name.to_string_lossy().into_owned())
     }

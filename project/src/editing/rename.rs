@@ -1,13 +1,13 @@
 //! What a rename does outside the source: learned tables and translations hold names too.
 
 use super::{Edits, edited};
+use crate::files::read_bytes;
 use crate::gettext::{Catalog, Entry, key_of};
 use crate::{Document, Place, Unsaved, Workspace};
 use bhv_compiler::{FileId, Phrase, TextEdit};
 use bhv_files::normalise_line_ends;
 use bhv_ir::{Table, Trained};
 use std::collections::HashMap;
-use std::fs;
 use std::ops::Range;
 
 /// What other files know the program's parts by. A rename leaves their order as it is.
@@ -91,11 +91,13 @@ impl Workspace {
             Open it with its own encoding, such as Windows 1252, and save it as UTF-8 first";
         let path = self.disk_path(document)?;
         let is_open = unsaved.contains_key(path);
-        let Ok(bytes) = fs::read(path) else { return (!is_open).then_some("can no longer be read") };
+        let Ok(bytes) = read_bytes(&*self.files, path, u32::MAX.into()) else {
+            return (!is_open).then_some("can no longer be read");
+        };
         let marked = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
         let (as_editors_read_it, _, is_damaged) = marked.unwrap_or(encoding_rs::UTF_8).decode(&bytes);
         let ours = self.text(document);
-        if fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()) {
+        if self.files.is_read_only(path) {
             Some("is read-only")
         } else if is_open {
             (is_damaged && ours.contains(char::REPLACEMENT_CHARACTER)).then_some(ENCODING)

@@ -10,7 +10,7 @@ mod write;
 pub(crate) use pieces::pieces;
 pub use update::Progress;
 
-use crate::Unreadable;
+use crate::{FileSystem, Unreadable};
 use bhv_compiler::Phrase;
 use bhv_files::{TypedText, decode_typed};
 use encoding_rs::{Encoding, UTF_8};
@@ -79,8 +79,8 @@ impl Entry {
 }
 
 /// Reads a file in the encoding that its header names, unless it is plainly UTF-8 or UTF-16.
-pub fn read(path: &Path) -> Result<TypedText, Unreadable> {
-    let bytes = crate::files::read_bytes(path, MAX_FILE_SIZE)?;
+pub fn read(files: &dyn FileSystem, path: &Path) -> Result<TypedText, Unreadable> {
+    let bytes = crate::files::read_bytes(files, path, MAX_FILE_SIZE)?;
     let named = charset(&bytes).filter(|&named| named != UTF_8 && str::from_utf8(&bytes).is_err());
     let decoded = named.map(|named| (named, named.decode_without_bom_handling_and_without_replacement(&bytes)));
     match decoded {

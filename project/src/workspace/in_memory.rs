@@ -3,12 +3,12 @@
 use super::{Unsaved, Workspace};
 use crate::files::{relative_name, written_path};
 use crate::manifest::WrittenPath;
-use crate::{MANIFEST, Message, is_source};
+use crate::{MANIFEST, MemoryFiles, Message, is_source};
 use bhv_files::normalise_line_ends;
 use std::path::{Path, PathBuf};
 
 fn path_of(name: &str) -> PathBuf {
-    written_path(Path::new(""), name)
+    written_path(&MemoryFiles::default(), Path::new(""), name)
 }
 
 impl Workspace {
@@ -27,6 +27,7 @@ impl Workspace {
             return Err("there is nothing to compile: no file's name ends in `.bhv`".into());
         }
         let mut workspace = Workspace::unloaded(Path::new(""), true);
+        workspace.set_file_system(MemoryFiles::default());
         if texts.contains_key(Path::new(MANIFEST)) {
             workspace.follow_manifest_among(&texts);
         }
