@@ -1,11 +1,12 @@
 //! `bhvc doc`.
 
 use crate::failure::Outcome;
-use crate::generated::{self, Generated};
+use crate::generated;
 use crate::guard::{self, Guard};
 use crate::load::{self, ProjectPath};
 use crate::output;
 use bhv_project::{Contents, Workspace};
+use bhv_studio::emit::Generated;
 use std::path::PathBuf;
 
 /// Write a reference of a library's patterns and options, in Markdown, from its doc comments

@@ -1,7 +1,7 @@
 //! `bhvc emit`.
 
 use crate::failure::{Failure, Outcome};
-use crate::generated::{self, Generated};
+use crate::generated;
 use crate::guard::{self, Guard};
 use crate::language::LanguageChoice;
 use crate::load::{self, ProjectPath};
@@ -10,6 +10,7 @@ use crate::render;
 use bhv_ir::Program;
 use bhv_nwscript::Script;
 use bhv_project::{Contents, Message, Workspace};
+use bhv_studio::emit::{self, ScriptOptions};
 use std::path::PathBuf;
 
 /// Write scripts for Neverwinter Nights, a bundle for the VM, or typed bindings for a host
@@ -58,26 +59,16 @@ pub fn run(args: Args) -> Outcome {
     }
     let workspace = args.project.open()?;
     let program = load::compile(&workspace, Contents::Game)?.program;
-    let name = workspace.name();
-    let one = |extension, contents| vec![Generated { name: format!("{name}.{extension}"), contents }];
-    let files = match args.target {
+    let target = match args.target {
         Target::Nwscript => {
-            let scripts = scripts(&workspace, &program, args.trace, &args.language)?;
-            let file =
-                |script: Script| Generated { name: format!("{}.nss", script.name), contents: script.text.into() };
-            scripts.into_iter().map(file).collect()
+            emit::Target::NwScript(ScriptOptions { trace: args.trace, language: args.language.among(&program)? })
         }
-        Target::Bundle => one("bhvb", bhv_ir::to_bundle(&program)),
-        Target::Rust => {
-            let name = format!("{}.rs", bhv_bindings::identifier(&name));
-            vec![Generated { name, contents: bhv_bindings::rust(&program, &workspace.name()).into() }]
-        }
-        Target::C => {
-            // `bhv.h` is the library's own, which this includes.
-            let stem = if name.eq_ignore_ascii_case("bhv") { "game" } else { &name };
-            vec![Generated { name: format!("{stem}.h"), contents: bhv_bindings::c(&program, &name).into() }]
-        }
+        Target::Bundle => emit::Target::Bundle,
+        Target::Rust => emit::Target::Rust,
+        Target::C => emit::Target::C,
     };
+    let files = emit::files(&workspace, &workspace.name(), &program, target);
+    let files = files.map_err(|messages| refuse(&workspace, &messages))?;
     let owned_extension = (args.target == Target::Nwscript).then_some("nss");
     generated::write(&args.out, &files, owned_extension, &Guard::with_module(&workspace))?;
     match &files[..] {
@@ -94,19 +85,15 @@ pub fn scripts(
     trace: bool,
     language: &LanguageChoice,
 ) -> Outcome<Vec<Script>> {
-    let language = language.among(program)?.map(String::from);
-    let options =
-        bhv_nwscript::Options { trace, language, code_page: workspace.game_setup().code_page, ..Default::default() };
-    bhv_nwscript::emit(program, &options).map_err(|errors| draw(workspace, program, errors))
+    let options = ScriptOptions { trace, language: language.among(program)? };
+    emit::scripts(workspace, program, options).map_err(|messages| refuse(workspace, &messages))
 }
 
 pub fn draw(workspace: &Workspace, program: &Program, errors: Vec<bhv_nwscript::Error>) -> Failure {
-    let message = |error: bhv_nwscript::Error| {
-        let place = workspace.place_of(program, error.source, error.near.as_deref());
-        error.help.into_iter().fold(Message::error(error.code, place, error.message), Message::help)
-    };
-    let mut messages: Vec<Message> = errors.into_iter().map(message).collect();
-    messages.sort_by_key(|message| (workspace.display_path(message.place.document), message.place.span.start));
-    render::draw(workspace, &messages);
+    refuse(workspace, &emit::placed(workspace, program, errors))
+}
+
+fn refuse(workspace: &Workspace, messages: &[Message]) -> Failure {
+    render::draw(workspace, messages);
     Failure::Program
 }

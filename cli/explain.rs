@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
-use bhv_grammar::Explanation;
+use bhv_studio::check::explanation;
 
 /// Say what an error or warning means, with a wrong and a right example
 #[derive(clap::Args)]
@@ -20,9 +20,4 @@ pub fn run(args: Args) -> Outcome {
     let unknown =
         || format!("there is no code `{}`; a code stands in brackets before a message, as in [E0801]", args.code);
     output::print(found.ok_or_else(|| Failure::Call(unknown()))?.to_string().trim_end())
-}
-
-fn explanation(code: &str) -> Option<Explanation> {
-    let mut all = bhv_project::explanations().chain(Explanation::all_in(bhv_nwscript::EXPLANATIONS));
-    all.find(|known| known.code == code)
 }

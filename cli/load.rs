@@ -3,6 +3,7 @@
 use crate::failure::{Failure, Outcome};
 use crate::{output, render};
 use bhv_project::{Compiled, Contents, Document, Workspace};
+pub use bhv_studio::words::place;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -40,11 +41,4 @@ fn mention_enclosing_project(workspace: &Workspace) {
             shown.display()
         ));
     }
-}
-
-/// `file:line` for a file as the compiled program names it, with the path by which the user can open it.
-pub fn place(workspace: Option<&Workspace>, file: &str, line: u32) -> String {
-    let path =
-        workspace.and_then(|workspace| Some(workspace.display_path(Document::Source(workspace.file_named(file)?))));
-    format!("{}:{line}", path.as_deref().unwrap_or(file))
 }

@@ -30,7 +30,6 @@ mod signals;
 mod sim;
 mod staged;
 mod strings;
-mod studio;
 mod summary;
 mod tags;
 mod test;

@@ -1,9 +1,10 @@
 //! `bhvc new`.
 
 use crate::failure::{Failure, Outcome};
-use crate::generated::{self, Generated};
+use crate::generated;
 use crate::guard::{self, Guard};
 use crate::output;
+use bhv_studio::emit::Generated;
 use std::path::PathBuf;
 
 const TEMPLATE: [(&str, &str); 3] = [

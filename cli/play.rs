@@ -5,12 +5,14 @@ use crate::failure::{Failure, Outcome};
 use crate::language::LanguageChoice;
 use crate::load::{self, ProjectPath};
 use crate::scene::AreaChoice;
-use crate::serve;
-use crate::studio::OnDisk;
-use bhv_project::{Contents, Unsaved};
-use bhv_replay::{Live, PageOptions, Replay, Seen};
-use bhv_sandbox::play::{Answer, Command, Edition, Mistake, Play};
-use serde_json::{Value, json};
+use crate::{serve, staged};
+use bhv_project::{Contents, Unsaved, Workspace};
+use bhv_sandbox::play::{Edition, Play};
+use bhv_studio::play::{Desk, Host, Table};
+use serde_json::Value;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// How often the disk is looked at, at most. Unlike notifications, that works on every file system.
@@ -44,125 +46,67 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let workspace = args.project.open()?;
+    let mut workspace = args.project.open()?;
     let bhv_ir::Project { program, scenes, .. } = load::compile(&workspace, Contents::All)?;
     let language = args.language.among(&program)?;
     let scene = args.areas.scene(&workspace, &program, &scenes, args.scene.as_deref())?;
     let edition = Edition { program: args.engine.prepare(program)?, scenes };
     let play = Play::new(edition, &scene, args.seed, language).map_err(Failure::program)?;
     drop(scene);
-    let mut table = Table {
-        play,
-        fingerprint: workspace.fingerprint(),
-        studio: OnDisk { workspace, areas: args.areas },
-        engine: args.engine,
-        replay: Replay::new(),
-        history: 0,
-        sources: Vec::new(),
-        next_glance: Instant::now(),
-    };
-    table.show_sources();
-    table.record();
-    serve::run(&args.serve, &mut table)
+    let mut machine = Machine { engine: args.engine, areas: args.areas };
+    let table = Table::new(play, &mut Desk { workspace: &mut workspace, host: &mut machine });
+    serve::run(&args.serve, &mut Watched { table, workspace, machine, next_glance: Instant::now() })
 }
 
-/// The play, with its sources and its record.
-struct Table {
-    play: Play,
-    studio: OnDisk,
+/// What a play needs of this machine.
+struct Machine {
     engine: EngineChoice,
-    /// Of the sources, as they were last compiled.
-    fingerprint: u64,
+    areas: AreaChoice,
+}
+
+impl Host for Machine {
+    fn load(&self, program: bhv_ir::Program) -> Result<bhv_vm::Program, bhv_vm::Error> {
+        self.engine.load(program)
+    }
+
+    fn areas(&self, workspace: &Workspace) -> Vec<usize> {
+        // An area that was chosen may since have left the module.
+        self.areas.indices(workspace).unwrap_or_default()
+    }
+
+    fn create(&mut self, _: &Workspace, path: &Path, text: &str) -> io::Result<()> {
+        staged::uninterrupted(|| write_new(path, text))
+    }
+}
+
+/// Never through a link, nor over anything that is there.
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    let written = File::create_new(path)?.write_all(text.as_bytes());
+    written.inspect_err(|_| _ = fs::remove_file(path))
+}
+
+/// A play whose sources are on the disk.
+struct Watched {
+    table: Table,
+    workspace: Workspace,
+    machine: Machine,
     next_glance: Instant,
-    replay: Replay,
-    /// Which of the play's histories the replay is of.
-    history: u32,
-    /// The paths and texts of the program that is running.
-    sources: Vec<(String, String)>,
 }
 
-impl Table {
-    fn show_sources(&mut self) {
-        let db = self.studio.workspace.db();
-        self.sources = db.files().map(|file| (db.path(file).to_owned(), db.text(file).to_owned())).collect();
-        self.sources.iter().for_each(|(path, text)| self.replay.source(path, text));
-    }
-
-    fn record(&mut self) {
-        if self.history != self.play.history() {
-            self.history = self.play.history();
-            self.replay = Replay::new();
-            self.sources.iter().for_each(|(path, text)| self.replay.source(path, text));
-        }
-        self.play.take_trace().for_each(|line| self.replay.append(&line.0));
-        self.replay.end_at(self.play.time() as f64 / 1000.0);
-    }
-
-    fn look_for_edits(&mut self) {
-        let began = Instant::now();
-        self.studio.workspace.reload(&Unsaved::new());
-        let fingerprint = self.studio.workspace.fingerprint();
-        // A large project is looked at more seldom, so that most of the time is left for playing.
-        self.next_glance = Instant::now() + GLANCE.max(began.elapsed() * 10);
-        if std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint {
-            return;
-        }
-        match self.studio.compile().and_then(|project| self.prepare(project)) {
-            Ok(edition) => {
-                if self.play.reload(edition) {
-                    self.show_sources();
-                }
-                self.record();
-            }
-            Err(mistakes) => self.play.refuse_edit(mistakes),
-        }
-    }
-
-    fn prepare(&self, project: bhv_ir::Project) -> Result<Edition, Vec<Mistake>> {
-        let program = self.engine.load(project.program).map_err(|error| vec![Mistake::nowhere(error)])?;
-        Ok(Edition { program, scenes: project.scenes })
-    }
-
-    fn obey(&mut self, command: Value) -> Answer {
-        let command = match serde_json::from_value(command) {
-            Ok(command) => command,
-            Err(error) => return Answer::Refused { error: format!("That is no command: {error}.") },
-        };
-        // What is kept must fit the files as they are now.
-        if matches!(command, Command::DraftTest | Command::KeepTest { .. } | Command::KeepDemonstration) {
-            self.look_for_edits();
-        }
-        let answer = self.play.obey(command, &mut self.studio);
-        self.record();
-        answer
-    }
-}
-
-impl serve::Live for Table {
+impl serve::Live for Watched {
     fn page(&mut self) -> String {
-        let title = self.studio.workspace.name();
-        self.replay.page(&PageOptions { title, live: Some(Live::Play) }).html
+        self.table.page(self.workspace.name())
     }
 
     fn exchange(&mut self, request: Value) -> Value {
-        let Value::Object(mut request) = request else { return json!({ "error": "A request is a JSON object." }) };
-        let commands = match request.remove("commands") {
-            Some(Value::Array(commands)) => commands,
-            None | Some(Value::Null) => Vec::new(),
-            Some(_) => return json!({ "error": "`commands` is a list." }),
-        };
-        if Instant::now() >= self.next_glance {
-            self.look_for_edits();
+        let mut desk = Desk { workspace: &mut self.workspace, host: &mut self.machine };
+        let began = Instant::now();
+        if began >= self.next_glance {
+            desk.workspace.reload(&Unsaved::new());
+            // A large project is looked at more seldom, so that most of the time is left for playing.
+            self.next_glance = Instant::now() + GLANCE.max(began.elapsed() * 10);
+            self.table.take_edits(&mut desk);
         }
-        let answers: Vec<Answer> = commands.into_iter().map(|command| self.obey(command)).collect();
-        let is_current = request.get("history").and_then(Value::as_u64) == Some(self.history.into());
-        let seen =
-            request.remove("seen").filter(|_| is_current).and_then(|seen| serde_json::from_value::<Seen>(seen).ok());
-        json!({
-            "history": self.history,
-            "replay": self.replay.news(seen.as_ref()),
-            "state": self.play.state(),
-            "answers": answers,
-        })
+        self.table.exchange(request, &mut desk)
     }
 }

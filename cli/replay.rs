@@ -79,8 +79,8 @@ fn read(path: &Path, run: Option<u32>) -> Outcome<Log> {
 }
 
 pub fn add_sources(replay: &mut Replay, workspace: Option<&Workspace>) {
-    for db in workspace.iter().map(|workspace| workspace.db()) {
-        db.files().for_each(|file| replay.source(db.path(file), db.text(file)));
+    if let Some(workspace) = workspace {
+        bhv_studio::play::add_sources(replay, workspace);
     }
 }
 

@@ -13,6 +13,7 @@ use bhv_ir::Project;
 use bhv_project::{Contents, Unreadable};
 use bhv_replay::{PageOptions, Replay};
 use bhv_sandbox::{Audience, Line, STEP, Sandbox, TestRun};
+use bhv_studio::{testing, words};
 use bhv_vm::{Happened, Program, Sighting, Tracing};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -127,12 +128,12 @@ pub fn run(args: Args) -> Outcome {
             let (outcome, mut sandbox) = run.leave();
             outcome.warnings.iter().for_each(output::warning);
             recording.play(&mut sandbox, args.time.unwrap_or(0).saturating_sub(outcome.time))?;
-            let time = summary::time(outcome.time as f64 / 1000.0);
+            let time = words::time(outcome.time as f64 / 1000.0);
             verdict = Some(match &outcome.failure {
                 Some(failure) => {
                     format!(
                         "The test fails.\n    {}",
-                        test::story(failure, &program, &workspace).replace('\n', "\n    ")
+                        testing::story(failure, &program, &workspace).replace('\n', "\n    ")
                     )
                 }
                 None if is_over => format!("The test passes, after {time}."),

@@ -1,9 +1,9 @@
 //! Who spent their time on what, as text.
 
-use crate::load::place;
 use crate::output::count;
 use bhv_project::Workspace;
 use bhv_replay::{AgentSummary, Summary};
+use bhv_studio::words::{place, time};
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
@@ -77,18 +77,5 @@ fn group(text: &mut String, tag: &str, agents: &[&AgentSummary]) {
         let bar = "█".repeat((share * BAR_WIDTH).round() as usize);
         let row = format!("  {name:width$} {:>10} {:>3.0}%  {bar}", time(seconds / heads as f64), share * 100.0);
         let _ = writeln!(text, "{}", row.trim_end());
-    }
-}
-
-/// In its two largest units.
-pub fn time(seconds: f64) -> String {
-    let whole = seconds.round() as u64;
-    match (whole / 3600, whole / 60 % 60, whole % 60) {
-        (0, 0, 0..10) => format!("{}s", (seconds * 10.0).round() / 10.0),
-        (0, 0, seconds) => format!("{seconds}s"),
-        (0, minutes, 0) => format!("{minutes}min"),
-        (0, minutes, seconds) => format!("{minutes}min {seconds}s"),
-        (hours, 0, _) => format!("{hours}h"),
-        (hours, minutes, _) => format!("{hours}h {minutes}min"),
     }
 }

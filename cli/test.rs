@@ -6,16 +6,13 @@ use crate::guard::{self, Guard};
 use crate::load::{self, ProjectPath};
 use crate::output::{self, Colour, Stream, count};
 use crate::progress::Progress;
-use crate::{replay, summary};
-use bhv_ir::{Scene, Test};
+use crate::replay;
+use bhv_ir::Test;
 use bhv_project::{Contents, Workspace};
-use bhv_replay::{PageOptions, Replay};
-use bhv_sandbox::{USUAL_SEEDS, run_test};
-use bhv_vm::{Program, Tracing};
-use rayon::prelude::*;
+use bhv_sandbox::USUAL_SEEDS;
+use bhv_studio::testing::{Trial, story};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Run the project's tests, each with several seeds
 #[derive(clap::Args)]
@@ -42,13 +39,6 @@ pub struct Args {
     #[arg(long, value_name = "F.html", num_args = 0..=1, default_missing_value = "failure.html")]
     #[arg(value_parser = guard::output_path())]
     html: Option<PathBuf>,
-}
-
-/// One test, with all that it takes to run it.
-struct Trial<'a> {
-    program: &'a Program,
-    scene: &'a Scene,
-    test: &'a Test,
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -79,9 +69,9 @@ pub fn run(args: Args) -> Outcome {
             output::print(format_args!("{}      {}", Stream::Results.paint(Colour::Green, "ok"), test.name))?;
             continue;
         };
-        output::print(trial.describe(failure, &workspace, &args.project.path))?;
+        output::print(describe(&trial, failure, &workspace, &args.project.path))?;
         if let Some(path) = args.html.as_deref().filter(|_| failed == 0) {
-            trial.write_replay(failure, &workspace, path)?;
+            write_replay(&trial, failure, &workspace, path)?;
         }
         failed += 1;
     }
@@ -118,64 +108,18 @@ pub fn one_named<'t>(tests: &'t [Test], name: &str) -> Outcome<&'t Test> {
     }
 }
 
-/// Where and why a test failed, and what led up to it.
-pub fn story(failure: &bhv_sandbox::Failure, program: &Program, workspace: &Workspace) -> String {
-    let place = load::place(Some(workspace), &program.ir().files[failure.source.file as usize], failure.source.line);
-    let time = summary::time(failure.time as f64 / 1000.0);
-    let mut story = format!("{place}: {}\nseed {}, after {time}", failure.message, failure.seed);
-    story.extend(failure.histories.iter().map(|history| format!("\n{history}")));
-    story
+fn describe(trial: &Trial, failure: &bhv_sandbox::Failure, workspace: &Workspace, path: &Path) -> String {
+    let mut story = story(failure, trial.program, workspace);
+    let path = output::quoted(&path.display().to_string());
+    let name = output::quoted(&trial.test.name);
+    story += &format!("\nTo watch it: bhvc test {path} --only {name} --seed {} --html failure.html", failure.seed);
+    let failed = Stream::Results.paint(Colour::Red, "FAILED");
+    format!("{failed}  {}\n    {}\n", trial.test.name, story.replace('\n', "\n    "))
 }
 
-impl Trial<'_> {
-    /// The outcomes in the order of their seeds, up to the first failure. Seeds run on all cores.
-    fn run(
-        &self,
-        first: u32,
-        seeds: u32,
-        report: &(dyn Fn(u32) + Sync),
-    ) -> Result<Vec<bhv_sandbox::Outcome>, bhv_sandbox::Error> {
-        let first_failure = AtomicU32::new(u32::MAX);
-        let done = AtomicU32::new(0);
-        // A seed is skipped only after an earlier one has failed, so every seed before the first failure has its outcome.
-        let wanted = (0..seeds).into_par_iter().filter(|&index| index < first_failure.load(Relaxed));
-        let outcomes: Vec<_> = wanted
-            .map(|index| {
-                let outcome =
-                    run_test(self.program, self.scene, self.test, first.wrapping_add(index), Tracing::Off, drop);
-                if !outcome.as_ref().is_ok_and(|outcome| outcome.failure.is_none()) {
-                    first_failure.fetch_min(index, Relaxed);
-                }
-                report(done.fetch_add(1, Relaxed));
-                outcome
-            })
-            .collect();
-        outcomes.into_iter().take((first_failure.into_inner() as usize).saturating_add(1)).collect()
-    }
-
-    fn describe(&self, failure: &bhv_sandbox::Failure, workspace: &Workspace, path: &Path) -> String {
-        let mut story = story(failure, self.program, workspace);
-        let path = output::quoted(&path.display().to_string());
-        let name = output::quoted(&self.test.name);
-        story += &format!("\nTo watch it: bhvc test {path} --only {name} --seed {} --html failure.html", failure.seed);
-        format!(
-            "{}  {}\n    {}\n",
-            Stream::Results.paint(Colour::Red, "FAILED"),
-            self.test.name,
-            story.replace('\n', "\n    ")
-        )
-    }
-
-    fn write_replay(&self, failure: &bhv_sandbox::Failure, workspace: &Workspace, path: &Path) -> Outcome {
-        let mut replay = Replay::new();
-        replay.favour(&failure.concerned);
-        let record = |line: bhv_sandbox::Line| replay.append(&line.0);
-        run_test(self.program, self.scene, self.test, failure.seed, Tracing::Reasons, record)
-            .map_err(Failure::program)?;
-        replay.end_at(failure.time as f64 / 1000.0);
-        let options = PageOptions { title: format!("\"{}\", seed {}", self.test.name, failure.seed), live: None };
-        output::write_file(path, replay::page(&mut replay, Some(workspace), &options))?;
-        output::note(format_args!("Wrote the replay of seed {} to {}.", failure.seed, path.display()));
-        Ok(())
-    }
+fn write_replay(trial: &Trial, failure: &bhv_sandbox::Failure, workspace: &Workspace, path: &Path) -> Outcome {
+    let (mut replay, options) = trial.replay(failure.seed, &failure.concerned).map_err(Failure::program)?;
+    output::write_file(path, replay::page(&mut replay, Some(workspace), &options))?;
+    output::note(format_args!("Wrote the replay of seed {} to {}.", failure.seed, path.display()));
+    Ok(())
 }

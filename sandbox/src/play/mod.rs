@@ -55,6 +55,8 @@ pub struct Play {
     edition: Edition,
     language: Option<String>,
     session: Session,
+    /// The [`layout`] of the scene as the session began it.
+    layout: String,
     /// Counts the sessions: each has a trace of its own, from time 0.
     history: u32,
     breaks: Vec<Break>,
@@ -62,6 +64,7 @@ pub struct Play {
     draft: Option<Draft>,
     errors: Vec<Mistake>,
     notices: VecDeque<Note>,
+    next_notice: u32,
 }
 
 impl Play {
@@ -72,12 +75,14 @@ impl Play {
             edition,
             language: language.map(String::from),
             session,
+            layout: layout(scene),
             history: 0,
             breaks: Vec::new(),
             stopped: None,
             draft: None,
             errors: Vec::new(),
             notices: VecDeque::new(),
+            next_notice: 0,
         };
         play.gather_notices();
         Ok(play)
@@ -151,9 +156,14 @@ impl Play {
             return Err(format!("The project has no scene `{name}` now. Restart with another."));
         }
         let scene = studio.stage(self.edition.program.ir(), written);
-        let session = open(&self.edition, &scene, seed.unwrap_or(self.session.seed), self.language.as_deref());
+        self.begin(&scene, seed)
+    }
+
+    fn begin(&mut self, scene: &Scene, seed: Option<u32>) -> Result<Session, String> {
+        let session = open(&self.edition, scene, seed.unwrap_or(self.session.seed), self.language.as_deref());
         let session = session.map_err(|error| format!("The scene cannot be played: {error}"))?;
         self.history += 1;
+        self.layout = layout(scene);
         self.stopped = None;
         self.draft = None;
         self.notices.iter_mut().for_each(|notice| notice.time = 0);
@@ -180,14 +190,33 @@ impl Play {
         true
     }
 
+    /// After a reload, begins again if the scene is no longer laid out as it was. If it has gone, the first takes over.
+    pub fn follow_scene(&mut self, studio: &dyn Studio) {
+        let scenes = &self.edition.scenes;
+        let written = scenes.iter().find(|scene| scene.name == self.session.sandbox.scene()).or(scenes.first());
+        let scene = studio.stage(self.edition.program.ir(), written);
+        if scene.name == self.session.sandbox.scene() && layout(&scene) == self.layout {
+            return;
+        }
+        match self.begin(&scene, None) {
+            Ok(_) => {
+                // What the reload lost no longer matters.
+                self.notices.clear();
+                self.notice("The scene has changed, so it begins again.");
+                self.gather_notices();
+            }
+            Err(error) => self.notice(&error),
+        }
+    }
+
     /// The sources have been edited, and do not compile. The old program runs on.
     pub fn refuse_edit(&mut self, errors: Vec<Mistake>) {
         self.errors = errors;
     }
 
     fn notice(&mut self, text: &str) {
-        let id = self.notices.back().map_or(0, |last| last.id + 1);
-        self.notices.push_back(Note { id, time: self.session.now(), text: text.into() });
+        self.notices.push_back(Note { id: self.next_notice, time: self.session.now(), text: text.into() });
+        self.next_notice += 1;
         if self.notices.len() > MOST_NOTICES {
             self.notices.pop_front();
         }
