@@ -21,6 +21,9 @@ pub const DECLARATIONS: Table = &[
     ("demonstration", T::Demonstration),
 ];
 
+/// A keyword only before a declaration.
+pub const PRIVACY: Table = &[("private", T::Private)];
+
 #[rustfmt::skip]
 pub const EXTERNS: Table = &[
     ("type", T::Type), ("const", T::Const), ("fn", T::Fn), ("command", T::Command), ("action", T::Action),
@@ -105,6 +108,9 @@ pub(crate) fn nearest(candidates: impl Iterator<Item = &'static str>, word: &str
 
 /// Whether a line that begins with these two words can only be a declaration.
 pub(crate) fn begin_declaration(first: &str, second: &str) -> bool {
+    if find(PRIVACY, first).is_some() {
+        return find(DECLARATIONS, second).is_some();
+    }
     find(DECLARATIONS, first).is_some_and(|kind| !matches!(kind, T::Var | T::Motivation | T::Cast))
         && (first != "object" || second == "var")
         && second.starts_with(|c: char| c.is_alphabetic() || c == '_' || (c == '"' && first == "test"))

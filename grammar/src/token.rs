@@ -23,7 +23,7 @@ pub enum T {
 
     // The lexer gives these as `Name`; the parser marks them where they are keywords.
     Use, Const, Var, Agent, Object, Fn, Enum, Signal, Topic, Motivation, Cue, Task, Behaviour, Role, Performance,
-    Encounter, Objective, Schedule, Circumstance, Cast, Export, Extern, Scene, Test, Lines, Demonstration,
+    Encounter, Objective, Schedule, Circumstance, Cast, Export, Extern, Scene, Test, Lines, Demonstration, Private,
     Type, Command, Action, Event, TagWord,
     Proactive, Reactive, On, While, Always, Drop, Adapt, Learn, Otherwise, Area, Raise, Stop, For, Assume,
     Try, Before, Wait, Until, Spoken, Wall, From, Module,

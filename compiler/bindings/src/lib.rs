@@ -15,9 +15,9 @@ fn results(declared: &Extern) -> &[Type] {
     declared.kind.results()
 }
 
-/// Those that a host can read and set, which tables are not.
+/// Those that a host can read and set, which tables and private ones are not.
 fn object_vars(program: &Program) -> impl Iterator<Item = &ObjectVar> {
-    program.object_vars.iter().filter(|var| !matches!(var.value.ty, Type::Table(..)))
+    program.object_vars.iter().filter(|var| !var.is_private && !matches!(var.value.ty, Type::Table(..)))
 }
 
 /// Whether it only tells the sandbox what the program does, so that a game has no use for it.

@@ -1,4 +1,4 @@
-//! The lines of an extern's block that say how it is done in NWScript. `docs/nwn.md` describes them.
+//! The lines of an extern's block that say how it is done in NWScript. `docs/nwscript.md` describes them.
 
 use crate::code::Code;
 use crate::emitter::Emitter;

@@ -168,14 +168,16 @@ pub fn expected_at(db: &Database, file: FileId, offset: u32) -> Option<String> {
 
 /// The declarations that the file can name without their library, by name. Its own library's come first.
 pub fn visible(db: &Database, file: FileId) -> Vec<(&str, Item)> {
-    names(db).visible(imports(db, file.0)).flat_map(|library| declared(db, &library.name)).collect()
+    names(db).visible(imports(db, file.0)).flat_map(|library| declared(db, file, &library.name)).collect()
 }
 
-/// The declarations of a library, by name. The project's name is empty.
-pub fn declared<'db>(db: &'db Database, library: &str) -> Vec<(&'db str, Item)> {
+/// Those of a library's declarations that the file may name, by name. The project's name is empty.
+pub fn declared<'db>(db: &'db Database, file: FileId, library: &str) -> Vec<(&'db str, Item)> {
     let table = names(db).library(library).into_iter().flat_map(|index| names(db).libraries[index].all(db));
     let named = table.flat_map(|(name, found)| found.iter().map(move |found| (name, found)));
     let named = named.filter(|(_, (_, kind))| Want::Anything.accepts(*kind) && *kind != ast::ItemKind::Error);
+    let (names, imports) = (names(db), imports(db, file.0));
+    let named = named.filter(|(_, (def, _))| names.shows(db, imports, *def));
     let mut all: Vec<_> = named.filter_map(|(name, (def, _))| Some((name, Item::of(db, *def)?))).collect();
     all.sort_by_key(|(name, item)| (*name, item.index));
     all

@@ -122,7 +122,11 @@ impl Checker<'_> {
         }
         let name = call.callee.to_string();
         let elsewhere = value.is_none()
-            && self.names.libraries.iter().any(|library| library.find(self.db, &name, Want::Cue).is_some());
+            && self
+                .names
+                .libraries
+                .iter()
+                .any(|library| library.find(self.db, self.imports, &name, Want::Cue).is_some());
         if happening.is_none() && !elsewhere {
             return self.watched(written);
         }

@@ -315,7 +315,7 @@ impl Checker<'_> {
                 let home = self.names.library(def.library(db)).map(|index| &self.names.libraries[index]);
                 let full = format!("{}.{}", def.name(db), name.text);
                 if let Some((value, kind @ ItemKind::Extern(_))) =
-                    home.and_then(|home| home.find(self.db, &full, Want::Value))
+                    home.and_then(|home| home.find(self.db, self.imports, &full, Want::Value))
                 {
                     self.note(name.span, Referent::Item(value), None);
                     return self.item_value(value, kind, path.span());

@@ -101,6 +101,7 @@ impl Checker<'_> {
                 found.push(Candidate { owner: *role, var, ty: local.ty.clone(), referent: local.referent.clone() });
             }
         }
+        found.retain(|candidate| self.names.shows(db, self.imports, candidate.owner));
         found.sort_by_key(|candidate| !candidate.owner.library(db).is_empty());
         found
     }

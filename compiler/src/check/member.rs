@@ -132,8 +132,9 @@ impl Checker<'_> {
     }
 
     fn is_called(&self, name: &ast::Name) -> bool {
-        let declares =
-            |want| self.names.libraries.iter().any(|library| library.find(self.db, &name.text, want).is_some());
+        let declares = |want| {
+            self.names.libraries.iter().any(|library| library.find(self.db, self.imports, &name.text, want).is_some())
+        };
         let is_declared = declares(Want::Function) || declares(Want::Routine);
         is_declared || Builtin::named(&name.text).is_some_and(|builtin| builtin.kind == BuiltinKind::Function)
     }
@@ -141,14 +142,17 @@ impl Checker<'_> {
     /// Whether [`Checker::unknown_member`] would know what was meant.
     pub(super) fn may_mean_another(&self, name: &ast::Name) -> bool {
         let is_elsewhere =
-            self.names.libraries.iter().any(|it| it.find(self.db, &name.text, Want::ObjectVar).is_some());
+            self.names.libraries.iter().any(|it| it.find(self.db, self.imports, &name.text, Want::ObjectVar).is_some());
         is_elsewhere || self.is_called(name) || self.nearest_in_sight(&name.text, Want::ObjectVar).is_some()
     }
 
     /// Reports a name after `owner` and a dot that is no object variable.
     pub(super) fn unknown_member(&mut self, owner: &str, name: &ast::Name) {
         let word = name.text.as_str();
-        if self.imports.broken || self.unused_library(word, name.span, Want::ObjectVar) {
+        if self.imports.broken
+            || self.unused_library(word, name.span, Want::ObjectVar)
+            || self.kept_private(from_ref(name), name.span, Want::ObjectVar)
+        {
             return;
         }
         let is_own = self

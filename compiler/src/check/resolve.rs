@@ -138,16 +138,17 @@ impl<'db> Checker<'db> {
         if self.is_excused(&name, want)
             || self.misused(path, span, want, expected)
             || self.unused_library(&name, span, want)
+            || self.kept_private(path, span, want)
         {
             return;
         }
         if let Some((library, words)) = self.names.prefix(path) {
             let name = dotted(&path[words..]);
-            let db = self.db;
+            let (db, imports) = (self.db, self.imports);
             let span = path[words].span.to(span);
             let problem =
                 self.error("E0100", span, format!("`{}` has no {} called `{name}`", library.name, want.noun()));
-            library.nearest(db, &name, want).map(|near| problem.did_you_mean(near));
+            library.nearest(db, imports, &name, want).map(|near| problem.did_you_mean(near));
             return;
         }
         let message = match want {
@@ -161,7 +162,7 @@ impl<'db> Checker<'db> {
 
     pub(super) fn unused_library(&mut self, name: &str, span: Span, want: Want) -> bool {
         let Some(library) =
-            self.names.libraries[1..].iter().find(|library| library.find(self.db, name, want).is_some())
+            self.names.libraries[1..].iter().find(|library| library.find(self.db, self.imports, name, want).is_some())
         else {
             return false;
         };
@@ -169,6 +170,20 @@ impl<'db> Checker<'db> {
         self.error("E0101", span, format!("`{name}` is in `{library}`, which this file does not use"))
             .help(format!("Add `use {library}` at the top of the file."))
             .missing_use = Some(library.clone());
+        true
+    }
+
+    /// Reports a name that a library in sight has, and keeps to itself.
+    pub(super) fn kept_private(&mut self, path: &[ast::Name], span: Span, want: Want) -> bool {
+        let (libraries, name): (Vec<_>, _) = match self.names.prefix(path) {
+            Some((library, words)) => (vec![library], dotted(&path[words..])),
+            None => (self.names.visible(self.imports).collect(), dotted(path)),
+        };
+        let mut found = libraries.iter().flat_map(|library| library.declared(self.db, &name));
+        let Some(&(def, kind)) = found.find(|(_, kind)| want.accepts(*kind)) else { return false };
+        let library = def.library(self.db);
+        self.error("E0109", span, format!("`{name}` is private to `{library}`"))
+            .help(format!("Only that library can use it. Declare your own: `{} {name} …`.", kind.keyword()));
         true
     }
 
@@ -280,8 +295,10 @@ impl<'db> Checker<'db> {
         let is_call = |kind| matches!(kind, ItemKind::Fn | ItemKind::Extern(ast::ExternKind::Fn));
         match expected.map(Type::core) {
             Some(Type::Object(_)) => {
-                let mut found =
-                    self.names.visible(self.imports).filter_map(|library| library.find(self.db, name, Want::Anything));
+                let mut found = self
+                    .names
+                    .visible(self.imports)
+                    .filter_map(|library| library.find(self.db, self.imports, name, Want::Anything));
                 types::built_in(name).is_some() || found.any(|(_, kind)| is_call(kind))
             }
             Some(ty @ (Type::Enum(_) | Type::Opaque(_))) => !self.values_of(ty).iter().any(|value| value == name),
@@ -299,11 +316,8 @@ impl<'db> Checker<'db> {
             Type::Opaque(def) | Type::Object(Kind::Declared(def)) => {
                 let prefix = format!("{}.", def.name(self.db));
                 let home = self.names.library(def.library(self.db)).map(|index| &self.names.libraries[index]);
-                let names = self
-                    .names
-                    .visible(self.imports)
-                    .chain(home)
-                    .flat_map(|library| library.names(self.db, Want::Value));
+                let names =
+                    self.names.visible(self.imports).chain(home).flat_map(|library| library.dotted_names(self.db));
                 let mut values: Vec<String> =
                     names.filter_map(|name| Some(name.strip_prefix(&prefix)?.to_owned())).collect();
                 values.sort();
@@ -331,7 +345,7 @@ impl<'db> Checker<'db> {
             problem.fix_uses = (!is_in_sight && *ours != "wait").then(|| "std.world".to_owned());
         } else if let Some((library, near)) = self.names.libraries[1..]
             .iter()
-            .find_map(|library| Some((&library.name, library.nearest(self.db, name, want)?)))
+            .find_map(|library| Some((&library.name, library.nearest(self.db, self.imports, name, want)?)))
         {
             problem.did_you_mean(near).help(format!("Did you mean `{near}`? It needs `use {library}`."));
             problem.fix_uses = Some(library.clone());
@@ -454,9 +468,9 @@ impl<'db> Checker<'db> {
         });
         let mut names: Vec<&str> = builtins.map(|builtin| builtin.name).collect();
         for library in self.names.visible(self.imports) {
-            names.extend(library.nearest(self.db, name, want));
+            names.extend(library.nearest(self.db, self.imports, name, want));
             if also != want {
-                names.extend(library.nearest(self.db, name, also));
+                names.extend(library.nearest(self.db, self.imports, name, also));
             }
         }
         match want {

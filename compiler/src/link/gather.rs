@@ -4,7 +4,7 @@ use super::piece::{Piece, unique_name};
 use crate::check::fragment::Fragment;
 use crate::input::db::Inputs;
 use crate::input::def::Def;
-use crate::names::{WORLD, Want, imports, names};
+use crate::names::{Imports, WORLD, Want, imports, names};
 use crate::project::Graph;
 use crate::tree::visit::{Reference, Table, Visit};
 use bhv_grammar::ast::{ExternKind, ItemKind};
@@ -49,7 +49,7 @@ impl<'a> Gather<'a> {
         if !self.found.iter().any(|reference| reference.table() == Table::Topic) {
             return None;
         }
-        let (listen, _) = names(db).libraries[world].find(db, "Listen", Want::Routine)?;
+        let (listen, _) = names(db).libraries[world].find(db, &Imports::default(), "Listen", Want::Routine)?;
         let is_worlds = |found: &Reference| matches!(found, Reference::Item(_, def) if def.library(db) == WORLD);
         if !used_libraries(graph).contains(&world) && !self.found.iter().any(is_worlds) {
             return None;

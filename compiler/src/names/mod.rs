@@ -4,7 +4,7 @@ pub(crate) mod builtins;
 pub(crate) mod cycles;
 
 use crate::input::db::{Db, Inputs, SourceFile};
-use crate::input::def::{Def, file_decls, is_role, is_variable};
+use crate::input::def::{Def, Interned, file_decls, is_role, is_variable};
 use crate::messages::spelling::Dictionary;
 use bhv_grammar::ast::{self, ExternKind, ItemKind};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -31,6 +31,8 @@ pub(crate) struct Names {
 #[derive(PartialEq)]
 pub(crate) struct Library {
     pub name: String,
+    /// Its place in [`Names::libraries`].
+    index: usize,
     /// The first stands for the whole library too.
     shards: Vec<ShardId>,
 }
@@ -200,11 +202,12 @@ pub(crate) fn names(db: &dyn Db) -> Names {
     let mut libraries = vec![""];
     libraries.extend(Inputs::get(db).files(db).iter().map(|file| file.library(db).as_str()));
     libraries.dedup();
-    let library = |name: &str| Library {
+    let library = |(index, name): (usize, &str)| Library {
         name: name.to_owned(),
+        index,
         shards: (0..SHARDS).map(|index| ShardId(Shard::new(db, name.to_owned(), index).as_id())).collect(),
     };
-    Names { libraries: libraries.into_iter().map(library).collect() }
+    Names { libraries: libraries.into_iter().enumerate().map(library).collect() }
 }
 
 #[salsa::tracked]
@@ -266,6 +269,11 @@ pub(crate) fn imports(db: &dyn Db, file: SourceFile) -> Imports {
     imports
 }
 
+#[salsa::tracked(returns(copy))]
+fn is_private<'db>(db: &'db dyn Db, def: Interned<'db>) -> bool {
+    Def::of(def).decl(db).is_some_and(|decl| decl.header(db).is_private)
+}
+
 pub(crate) fn is_standard(library: &str) -> bool {
     library.starts_with("std.")
 }
@@ -280,11 +288,17 @@ impl Library {
         shard(db, self.shards[shard_of(name)].interned()).get(name).map_or(&[], Vec::as_slice)
     }
 
+    fn shows(&self, db: &dyn Db, to: &Imports, def: Def) -> bool {
+        to.own == self.index || !is_private(db, def.interned())
+    }
+
     /// A declaration too broken to have a kind serves as whatever is wanted.
-    pub fn find(&self, db: &dyn Db, name: &str, want: Want) -> Option<Named> {
+    pub fn find(&self, db: &dyn Db, from: &Imports, name: &str, want: Want) -> Option<Named> {
         let found = self.declared(db, name);
-        let fitting = found.iter().find(|(_, kind)| want.accepts(*kind));
-        fitting.or_else(|| found.iter().find(|(_, kind)| *kind == ItemKind::Error)).copied()
+        let first = |fits: &dyn Fn(ItemKind) -> bool| {
+            found.iter().copied().find(|&(def, kind)| fits(kind) && self.shows(db, from, def))
+        };
+        first(&|kind| want.accepts(kind)).or_else(|| first(&|kind| kind == ItemKind::Error))
     }
 
     /// In no order. A check that calls this is redone whenever any name in the library changes.
@@ -292,13 +306,15 @@ impl Library {
         tables(db, self.shards[0].interned()).iter().flatten().map(|(name, found)| (name.as_str(), found.as_slice()))
     }
 
-    pub fn names<'db>(&self, db: &'db dyn Db, want: Want) -> impl Iterator<Item = &'db str> + use<'db> {
-        self.all(db).filter(move |(_, found)| found.iter().any(|(_, kind)| want.accepts(*kind))).map(|(name, _)| name)
+    /// The names of its constants with a dot, such as `Animation.Talk`. They are externs, so none is private.
+    pub fn dotted_names<'db>(&self, db: &'db dyn Db) -> impl Iterator<Item = &'db str> + use<'db> {
+        let is_value = |(_, kind): &Named| Want::Value.accepts(*kind);
+        self.all(db).filter(move |(name, found)| name.contains('.') && found.iter().any(is_value)).map(|(name, _)| name)
     }
 
     /// The name that `word` is most likely a misspelling of.
-    pub fn nearest<'db>(&self, db: &'db dyn Db, word: &str, want: Want) -> Option<&'db str> {
-        let fits = |name: &str| self.declared(db, name).iter().any(|(_, kind)| want.accepts(*kind));
+    pub fn nearest<'db>(&self, db: &'db dyn Db, from: &Imports, word: &str, want: Want) -> Option<&'db str> {
+        let fits = |name: &str| self.find(db, from, name, want).is_some_and(|(_, kind)| want.accepts(kind));
         spellings(db, self.shards[0].interned()).nearest(word, fits)
     }
 }
@@ -306,6 +322,11 @@ impl Library {
 impl Names {
     pub fn library(&self, name: &str) -> Option<usize> {
         self.libraries.iter().position(|library| library.name == name)
+    }
+
+    /// Whether a file with these imports may name the declaration.
+    pub fn shows(&self, db: &dyn Db, to: &Imports, def: Def) -> bool {
+        self.library(def.library(db)).is_some_and(|index| self.libraries[index].shows(db, to, def))
     }
 
     /// The file's own library, then those that it uses.
@@ -331,10 +352,10 @@ impl Names {
                 &joined
             }
         };
-        if let Some(found) = self.libraries[imports.own].find(db, name, want) {
+        if let Some(found) = self.libraries[imports.own].find(db, imports, name, want) {
             return Lookup::Found(found);
         }
-        let mut used = imports.used.iter().filter_map(|&index| self.libraries[index].find(db, name, want));
+        let mut used = imports.used.iter().filter_map(|&index| self.libraries[index].find(db, imports, name, want));
         match (used.next(), used.next()) {
             (Some(first), Some(second)) => {
                 // So that the standard libraries can gain names.
@@ -349,8 +370,9 @@ impl Names {
             (Some(only), None) => Lookup::Found(only),
             _ if path.len() == 1 => Lookup::Missing,
             _ => {
-                let found =
-                    self.prefix(path).and_then(|(library, words)| library.find(db, &dotted(&path[words..]), want));
+                let found = self
+                    .prefix(path)
+                    .and_then(|(library, words)| library.find(db, imports, &dotted(&path[words..]), want));
                 found.map_or(Lookup::Missing, Lookup::Found)
             }
         }

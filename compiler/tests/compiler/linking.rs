@@ -207,3 +207,44 @@ fn each_wait_is_a_task_with_its_own_line() {
     places.sort();
     assert_eq!(places, ["main.bhv:11", "main.bhv:3", "main.bhv:5", "main.bhv:7"]);
 }
+
+#[test]
+fn a_private_name_serves_its_own_library_alone() {
+    let library = "private const pause = 2s
+        private agent var naps = 0
+        private object var creaks = 0
+        private task Nap(time: Duration = pause) { wait(time); naps += 1; self.creaks += 1 }
+        private role Dozer() { var turns = 0; proactive Nap() }
+        role Sleeper(time: Duration = pause) extends Dozer() { proactive Doze: Nap(time) }";
+    let codes_of = |source: &str| {
+        let mut db = project(&format!("use town\ncast @a as Sleeper()\n{source}"));
+        db.set_file(Some("town"), "town/lib.bhv", library);
+        codes(&db)
+    };
+    assert_eq!(codes_of("role Light() extends Sleeper() { adapt Nap { weight 2 } }\nexport Light"), [""; 0]);
+    assert_eq!(codes_of("const pause = \"mine\"\nconst word: Text = pause"), [""; 0]);
+    for source in [
+        "const long = pause",
+        "const long = town.pause",
+        "task T() { Nap() }",
+        "task T() { naps = 1 }",
+        "task T() { self.creaks = 1 }",
+        "cast @b as Dozer()",
+    ] {
+        assert_eq!(codes_of(source), ["E0109"], "{source}");
+    }
+    let test = |line| format!("scene S {{ area a {{ @a = Creature(0, 0) }} }}\ntest \"t\" in S {{ expect {line} }}");
+    assert_eq!(codes_of(&test("@a.turns == 0")), [""; 0]);
+    assert_eq!(codes_of(&test("@a.naps == 0")).len(), 1);
+    assert_eq!(codes_of(&test("in_role(@a, Dozer)")), ["E0109"]);
+}
+
+#[test]
+fn a_private_name_is_no_rival_to_another_librarys() {
+    let mut db = project("use farm\nuse town\nconst twice = 2 * size");
+    db.set_file(Some("farm"), "farm/lib.bhv", "const size = 1");
+    db.set_file(Some("town"), "town/lib.bhv", "const size = 2");
+    assert_eq!(codes(&db), ["E0104"]);
+    db.set_file(Some("town"), "town/lib.bhv", "private const size = 2");
+    assert_eq!(codes(&db), [""; 0]);
+}

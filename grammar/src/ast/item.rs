@@ -43,6 +43,8 @@ pub struct Header {
     pub group: Vec<Expr>,
     /// Whether it is an extern with `=`.
     pub has_fallback: bool,
+    /// Whether only its own library may name it.
+    pub is_private: bool,
 }
 
 /// Each kind names the [`Body`] that goes with it. Any of them may have [`Body::Error`] instead.
@@ -106,6 +108,13 @@ pub enum ItemKind {
 }
 
 impl ItemKind {
+    /// The others have no name, or are shared with the game or between roles.
+    pub fn may_be_private(self) -> bool {
+        use ItemKind::*;
+        matches!(self, Const | AgentVar | ObjectVar | Fn | Lines | Cue | Task | Behaviour)
+            || matches!(self, Role | Performance | Encounter | Objective | Schedule | Circumstance)
+    }
+
     /// The words that such a declaration starts with.
     pub fn keyword(self) -> &'static str {
         match self {

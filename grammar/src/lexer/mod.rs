@@ -160,7 +160,7 @@ impl<'a> Lexer<'a> {
             *ifs += 1;
         } else if self.indent.is_some()
             && !matches!(self.zone, Zone::Elsewhere)
-            && keywords::find(keywords::DECLARATIONS, word).is_some()
+            && [keywords::DECLARATIONS, keywords::PRIVACY].iter().any(|table| keywords::find(table, word).is_some())
             && !self.rest().trim_start().starts_with([':', '.'])
             && (word != "object" || self.rest().trim_start().starts_with("var"))
         {

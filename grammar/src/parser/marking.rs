@@ -55,6 +55,14 @@ impl Parser<'_> {
         }
     }
 
+    /// Whether a declaration follows the word on its line.
+    pub(super) fn mark_private(&mut self, line: Range<usize>) -> bool {
+        if self.tokens[line.clone()].get(1).is_some_and(|second| second.kind == T::Name) {
+            self.mark(line.start, keywords::PRIVACY, false);
+        }
+        self.tokens[line.start].kind == T::Private
+    }
+
     fn mark_from_module(&mut self, line: Range<usize>) {
         let after_name = line.start + 2;
         let has_settings = after_name < line.end && self.tokens[after_name].kind == T::LParen;
@@ -88,7 +96,8 @@ impl Parser<'_> {
     /// Whether the declaration that starts here goes on as `Name(…) {`, as what other languages call a function does.
     fn has_statements(&self, first: usize) -> bool {
         let kind = |index: usize| self.tokens.get(index).map(|token| token.kind);
-        let is_declaration = self.tokens[first].starts_line == Some(Context::File);
+        let is_declaration = self.tokens[first].starts_line == Some(Context::File)
+            || first.checked_sub(1).and_then(kind) == Some(T::Private);
         is_declaration && kind(first + 2) == Some(T::LParen) && kind(self.closers[first + 2] + 1) == Some(T::LBrace)
     }
 

@@ -12,7 +12,7 @@ lalrpop_util::lalrpop_mod!(
     "/parser/line.rs"
 );
 
-use crate::ast::{File, Span};
+use crate::ast::{File, Item, ItemKind, Span};
 use crate::error::{Report, SyntaxError, code};
 use crate::token::{Lexeme, T, closers};
 use crate::{MAX_DEPTH, MAX_LIST_LENGTH};
@@ -92,10 +92,32 @@ impl Parser<'_> {
             if context == Context::File {
                 self.builder.base = first.span.start;
             }
-            let line = if misfit { None } else { self.line(context, range.clone(), depth) };
-            self.collect(&mut lines, line, range);
+            let is_private = context == Context::File && self.mark_private(range.clone());
+            let rest = range.start + usize::from(is_private)..range.end;
+            let line = if misfit { None } else { self.line(context, rest.clone(), depth) };
+            self.collect(&mut lines, line, rest);
+            if let (true, Lines::Items(items)) = (is_private, &mut lines)
+                && let Some(item) = items.last_mut()
+            {
+                self.make_private(item, range.start);
+            }
         }
         lines
+    }
+
+    /// Joins the `private` at `index` to the declaration after it.
+    fn make_private(&mut self, item: &mut Item, index: usize) {
+        let (word, kind) = (self.tokens[index].span, item.header.kind);
+        let before_item = Span::new(word.start, item.span.start);
+        item.span.start = word.start;
+        item.header.doc = self.builder.doc(0);
+        item.header.is_private = true;
+        if !kind.may_be_private() && kind != ItemKind::Error {
+            let message = format!("`private` cannot stand before `{}`", kind.keyword());
+            let error = SyntaxError::new(code::UNEXPECTED, word, message)
+                .help("it is for a library's constants, functions, cues, lines, tasks, behaviours, roles, `agent var`s and `object var`s");
+            self.report_at(index, error.fix("Delete `private`", &[(before_item, "")]));
+        }
     }
 
     fn line(&mut self, context: Context, range: Range<usize>, depth: usize) -> Option<nodes::Line> {

@@ -82,6 +82,7 @@ pub fn header(kind: ItemKind, name: impl Into<Path>) -> Header {
         length: None,
         group: Vec::new(),
         has_fallback: false,
+        is_private: false,
     }
 }
 

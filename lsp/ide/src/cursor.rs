@@ -122,6 +122,10 @@ impl<'t> Cursor<'t> {
             if token.starts_line.is_some() {
                 start_line(&mut levels, token.starts_line == Some(Context::File));
             }
+            // What follows it is a declaration like any other.
+            if terminal == T::Private {
+                continue;
+            }
             if token.kind == TokenKind::Open {
                 levels.push(Level { bracket: Some(terminal), holds: token.holds, ..Level::default() });
                 continue;

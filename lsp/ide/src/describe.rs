@@ -112,7 +112,10 @@ pub fn describe(db: &Database, symbol: &Symbol, ty: Option<&str>) -> Signature {
         }
         Symbol::Label(label) => plain(format!("{label}{typed}"), ty.is_none().then_some("The label of an entry.")),
         Symbol::Library(name) => {
-            plain(format!("use {name}"), Some(&format!("A library of {} declarations.", ide::declared(db, name).len())))
+            let files = db.files().filter(|&file| db.library(file) == Some(name));
+            let headers = files.flat_map(|file| &db.syntax(file).file.items).map(|item| &item.header);
+            let count = headers.filter(|header| header.kind != ItemKind::Use && !header.is_private).count();
+            plain(format!("use {name}"), Some(&format!("A library of {count} declarations.")))
         }
     }
 }

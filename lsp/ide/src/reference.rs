@@ -22,11 +22,12 @@ const SECTIONS: [(&str, &[ItemKind]); 12] = [
     ("Constants", &[ItemKind::Const, ItemKind::Extern(ExternKind::Const)]),
 ];
 
-/// All that a library declares, or with `None` all that the project does.
+/// All that a library declares, or with `None` all that the project does, unless it is private.
 pub fn reference(db: &Database, library: Option<&str>, title: &str) -> String {
     let files = db.files().filter(|&file| db.library(file) == library);
     let mut items: Vec<(&Item, Signature)> = files
         .flat_map(|file| db.syntax(file).file.items.iter().map(move |item| (item, Signature::of(db.text(file), item))))
+        .filter(|(item, _)| !item.header.is_private)
         .collect();
     items.sort_by_cached_key(|(item, _)| item.header.name.to_string().to_lowercase());
 

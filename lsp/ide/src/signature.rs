@@ -88,7 +88,12 @@ impl Signature {
                 Fn | Lines | Task | Behaviour | Extern(Extern::Fn | Extern::Command | Extern::Action | Extern::Event)
             );
         Signature {
-            head: format!("{} {}", header.kind.keyword(), header.name),
+            head: format!(
+                "{}{} {}",
+                if header.is_private { "private " } else { "" },
+                header.kind.keyword(),
+                header.name
+            ),
             has_brackets: is_called || !header.params.is_empty(),
             params: params.collect(),
             tail,

@@ -40,6 +40,7 @@ pub static DECLARATIONS: &[Keyword] = &[
     keyword("test", "test \"${1:what should happen}\" in ${2:Scene} {\n\texpect $0\n}", "Plays a scene with several seeds, and checks what happens."),
     keyword("demonstration", "demonstration for ${1:Role} { $0 }", "Shows a role with `learn imitation` its entries, in the order in which to choose them."),
     keyword("export", "export $0", "Keeps roles that no `cast` reaches, so that the game can spawn them by name."),
+    keyword("private", "private $0", "Keeps the declaration after it to its own library."),
     keyword("extern", "extern $0", "Declares something that the game offers."),
 ];
 

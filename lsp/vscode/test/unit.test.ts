@@ -93,6 +93,9 @@ void test("words are coloured by their place", async () => {
     ['    say("Hi, {name(who)} // no")', "name", "entity.name.function"],
     ['    say("Hi, {name(who)} // no")', "// no", "string.quoted.double"],
     ['extern command f() { nwscript "if (x) { Go(); }" }', "Go", "string.quoted.double"],
+    ["private task Nap() {", "private", "storage.modifier"],
+    ["private task Nap() {", "task", "storage.type"],
+    ["private agent var naps = 0", "agent", "storage.type"],
     ["/// A guard.", "guard", "comment.line.documentation"],
   ] as const) {
     const at = line.indexOf(word);

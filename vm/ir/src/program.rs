@@ -211,6 +211,9 @@ pub struct ObjectVar {
     pub value: Expr,
     #[serde(default, skip_serializing)]
     pub forms: Vec<Form>,
+    /// Bindings leave it out.
+    #[serde(default, skip_serializing)]
+    pub is_private: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

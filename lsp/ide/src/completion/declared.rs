@@ -27,7 +27,7 @@ impl Completer<'_> {
             all.into_iter().map(|(name, item)| self.symbol(name, &Symbol::Item(item), None)).collect()
         };
         if let Some(library) = self.cursor.owner {
-            return [offer(ide::declared(db, library)), self.libraries()].concat();
+            return [offer(ide::declared(db, self.file, library)), self.libraries()].concat();
         }
         let mut found = offer(ide::visible(db, self.file));
         let uses: Vec<_> =
@@ -38,7 +38,7 @@ impl Completer<'_> {
         for library in ide::libraries(db).filter(|library| !is_used(library)) {
             let import = self.import(library, uses.last().map(|item| item.span));
             found.extend(
-                offer(ide::declared(db, library))
+                offer(ide::declared(db, self.file, library))
                     .into_iter()
                     .map(|completion| Completion { import: Some(import.clone()), ..completion }),
             );

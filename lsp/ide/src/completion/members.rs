@@ -34,7 +34,7 @@ impl Completer<'_> {
                 _ => {}
             }
         }
-        let in_library = owner.rsplit_once('.').map(|(library, ty)| (ide::declared(db, library), ty));
+        let in_library = owner.rsplit_once('.').map(|(library, ty)| (ide::declared(db, self.file, library), ty));
         let (constants, ty) = in_library.unwrap_or((visible, owner));
         for (name, item) in constants {
             let value = name.strip_prefix(ty).and_then(|rest| rest.strip_prefix('.'));

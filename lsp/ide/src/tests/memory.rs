@@ -29,6 +29,17 @@ fn completion_knows_the_place() {
 }
 
 #[test]
+fn what_is_private_is_offered_only_to_its_own_library() {
+    assert_offers(&[
+        ("private $", "cast", &["task", "fn"], &["say"]),
+        ("private agent $", "var", &[], &["role"]),
+        ("private task Zzz() { }\nprivate task T() {\n    Zz$\n}", "mood", &["Zzz", "RunFrom"], &["Reach"]),
+        ("task T() {\n    std.catalogue.$\n}", "Ambush", &["RunFrom"], &["Reach"]),
+    ]);
+    assert!(hovered("/// Naps.\nprivate task Z$zz() { }").contains("private task Zzz()"));
+}
+
+#[test]
 fn hover_shows_keys_types_and_fallbacks() {
     for (source, expected) in [
         ("task T() { @ann.fo$od = 1 }", "object var food: Int = 0"),

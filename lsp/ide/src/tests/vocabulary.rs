@@ -34,7 +34,7 @@ fn textmate_colours_every_keyword_and_clause_and_nothing_else() {
 
     let mut expected =
         words_of(&[RESERVED, DECLARATIONS, EXTERNS, ENTRIES, STATEMENTS, LONE_STATEMENTS, SCENE_ENTRIES, LINKS]);
-    expected.extend(words_of(&[BLOCK_STATEMENTS, WAIT_UNTIL, PARAMETERS, FROM_MODULE]));
+    expected.extend(words_of(&[BLOCK_STATEMENTS, WAIT_UNTIL, PARAMETERS, FROM_MODULE, PRIVACY]));
     let values =
         bhv_compiler::ide::BUILTINS.iter().filter(|builtin| builtin.kind == bhv_compiler::ide::BuiltinKind::Value);
     expected.extend(values.map(|builtin| builtin.name).chain([bhv_ir::Search::CANDIDATE]));
@@ -47,7 +47,7 @@ fn every_keyword_that_starts_a_line_has_its_help() {
         |all: &[words::Keyword]| all.iter().flat_map(|keyword| keyword.word.split(' ')).collect::<BTreeSet<_>>();
     let without =
         |tables, others: &[&str]| words_of(tables).into_iter().filter(|word| !others.contains(word)).collect();
-    assert_eq!(helped(words::DECLARATIONS), without(&[keywords::DECLARATIONS], &["behavior"]));
+    assert_eq!(helped(words::DECLARATIONS), without(&[keywords::DECLARATIONS, keywords::PRIVACY], &["behavior"]));
     assert_eq!(helped(words::ENTRIES), without(&[keywords::ENTRIES, keywords::SCENE_ENTRIES], &["cast"]));
     let inside_a_line = ["else", "not", "and", "or", "true", "false", "none"];
     let statements = [
