@@ -24,6 +24,8 @@ impl Motive {
 pub struct Layout {
     pub size: u32,
     pub motives: BTreeMap<MotiveId, u32>,
+    /// Whether a behaviour's own code assigns to one, and not only instant entries and `update`s.
+    pub sets_motives_in_tasks: bool,
     pub agent_vars: BTreeMap<AgentVarId, u32>,
     pub home: Option<u32>,
     /// What the action heads for: an object, a location, and the least distance so far.

@@ -1,7 +1,7 @@
 //! Code for object variables and tables, and for a test's look inside another agent.
 
 use super::*;
-use bhv_ir::{Cell, Expr, Source, Type, Var};
+use bhv_ir::{Cell, Expr, ExprKind, LONGEST, Source, Type, Var};
 
 /// Where a cell's variable is.
 enum Holder {
@@ -14,14 +14,18 @@ enum Holder {
 }
 
 impl<'a> Builder<'a> {
-    /// Also gives the variable's index among the [`Cells`].
-    fn holder(&mut self, cell: &'a Cell) -> (Holder, usize) {
+    /// That of its variable among the [`Cells`].
+    fn index_of(&self, cell: &Cell) -> usize {
         let var = match (&cell.var, self.wordings.role) {
             (&Var::Field(field), Some(role)) => &Var::FieldOf(role, field),
             (var, _) => var,
         };
-        let index = self.tables.cells.find(var).expect("every cell was looked at");
-        let holder = match (&cell.of, var) {
+        self.tables.cells.find(var).expect("every cell was looked at")
+    }
+
+    fn holder(&mut self, cell: &'a Cell) -> (Holder, usize) {
+        let index = self.index_of(cell);
+        let holder = match (&cell.of, &cell.var) {
             (Some(object), Var::Object(_)) => Holder::Object(self.word(object)),
             (Some(agent), _) => Holder::OtherAgent(self.word(agent)),
             (None, _) => self.place_of_var(&cell.var, &Type::Int).map_or(Holder::Unborn, Holder::Own),
@@ -59,6 +63,28 @@ impl<'a> Builder<'a> {
             (None, _) => self.table(&holder, index),
         };
         self.with_rest(first, ty)
+    }
+
+    /// `since(table(key))`, for a table whose keys start as `none`. Searches ask it of every candidate, and such a table is
+    /// mostly empty, which then needs no service.
+    pub(super) fn since_recalled(&mut self, moment: &'a Expr) -> Option<Reg> {
+        let ExprKind::Recall(cell) = &moment.kind else { return None };
+        let key = cell.key.as_ref()?;
+        let constant = self.tables.cells.kept[self.index_of(cell)].constant_code(self.ir)?;
+        if constant.kind != ExprKind::Zero || !matches!(constant.ty, Type::Optional(_)) {
+            return None;
+        }
+        let (holder, index) = self.holder(cell);
+        let key = self.word(key);
+        let table = self.table(&holder, index);
+        let (since, end) = (self.variable(false), self.label());
+        self.assign_int(since, LONGEST as u32);
+        self.emit(Op::JumpUnless(table, end));
+        let first = self.serve(Service::LookUp, index, &[table, key]);
+        let words = self.with_rest(first, &moment.ty);
+        self.serve_into(since, Service::Since, 0, &words);
+        self.place(end);
+        Some(since)
     }
 
     pub(super) fn keys(&mut self, cell: &'a Cell) -> Reg {

@@ -20,6 +20,7 @@ impl<'a> Builder<'a> {
         match op {
             Operator::Join(source) => return vec![self.join(operands, ty, source)],
             Operator::Without => return vec![self.without(&operands[0], &operands[1])],
+            Operator::Since if let Some(since) = self.since_recalled(&operands[0]) => return vec![since],
             _ => {}
         }
         let args = self.exprs(operands);

@@ -96,6 +96,7 @@ impl<'a> Builder<'a> {
     }
 
     fn set(&mut self, var: &Var, value: &'a Expr) {
+        self.layout.sets_motives_in_tasks |= matches!(var, Var::Motive(_)) && self.routines.pool.is_some();
         if let (Var::Motive(id), ExprKind::Op(op @ (Operator::Add | Operator::Sub), operands)) = (var, &value.kind)
             && matches!(&operands[0].kind, ExprKind::Read(read) if read == var)
             && self.ir[*id].drift.is_none()

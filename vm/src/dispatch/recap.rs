@@ -99,7 +99,7 @@ impl<'a> Machine<'a> {
     /// At the end of a step. Code assigns to a motive without telling the dispatcher, as it may in the middle of a task.
     #[cold]
     pub(super) fn trace_assigned_motives(&mut self) {
-        if self.stage.gives_reasons() && self.plans.iter().any(|plan| !plan.motives.is_empty()) {
+        if self.stage.gives_reasons() && self.plans.iter().any(|plan| plan.sets_motives_in_tasks) {
             self.stage.agents().collect::<Vec<_>>().into_iter().for_each(|agent| self.stage.trace_motives(agent));
         }
     }

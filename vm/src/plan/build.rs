@@ -341,6 +341,7 @@ impl<'a> Planner<'a> {
             answers: self.answers,
             ears: self.ears,
             motives: motives.collect(),
+            sets_motives_in_tasks: layout.sets_motives_in_tasks,
             home: layout.home,
             aim: layout.aim,
             me: layout.me(),

@@ -54,6 +54,7 @@ pub struct Plan {
     pub answers: Vec<Answer>,
     pub ears: Vec<Ear>,
     pub motives: Vec<Motive>,
+    pub sets_motives_in_tasks: bool,
     pub agent_vars: BTreeMap<AgentVarId, u32>,
     pub home: Option<u32>,
     pub aim: Option<u32>,
