@@ -47,11 +47,13 @@ impl std::error::Error for Error {}
 pub struct Notice {
     /// The agent concerned, if there is one.
     pub who: Option<Object>,
+    #[doc(hidden)]
     pub kind: NoticeKind,
     pub message: String,
 }
 
-/// What a notice is about, for a host that treats some in a way of its own.
+/// What a notice is about, for bhv's own tools.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NoticeKind {

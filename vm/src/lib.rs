@@ -19,7 +19,9 @@ mod trace;
 mod value;
 mod world;
 
-pub use error::{Error, Notice, NoticeKind};
+#[doc(hidden)]
+pub use error::NoticeKind;
+pub use error::{Error, Notice};
 pub use host::{AgentState, Description, RoleInfo, SignalInfo, VariableInfo};
 pub use host::{Arguments, Bindings, Call, Data, Posted, Stage, Untyped};
 pub use program::{Engine, ExternInfo, ExternKind, Program};

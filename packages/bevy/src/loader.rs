@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct BhvProgram(pub Program);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct BhvProgramSettings {
     /// For a `.bhv` asset: the rest of its project, as paths from its folder. They are more sources, or a `bhv.toml`
     /// and what that names. A change to any of them reloads the program.

@@ -7,6 +7,7 @@ use bhv_vm::Location;
 
 /// Which plane characters walk on. It is a resource, for externs that take or give a `Location`.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Ground {
     /// For 3D: Y is up, a unit is a metre, and an entity faces its forward, -Z.
     #[default]

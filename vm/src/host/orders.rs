@@ -253,7 +253,8 @@ impl Stage {
         self.reports.push(Report::new(ticket, ReportKind::Failed));
     }
 
-    /// [`fail`](Stage::fail), with words for the trace, such as "the door is locked".
+    /// [`fail`](Stage::fail), with words for the trace, such as "the door is locked". For bhv's own tools.
+    #[doc(hidden)]
     pub fn fail_because(&mut self, ticket: Ticket, cause: &str) {
         let is_acting = |&agent: &Agent| self.gives_reasons() && self.records.header(agent).ticket() == ticket;
         if let Some(agent) = self.agent(ticket.agent).filter(is_acting) {
