@@ -6,12 +6,36 @@ use bhv_nwn_tests::{Id, Reload};
 
 const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/released");
 
-fn todays_town() -> Build {
+fn kept(name: &str) -> String {
+    std::fs::read_to_string(format!("{RELEASED}/{name}")).unwrap()
+}
+
+fn town_with(more: &str) -> Build {
     let by_hand = [
         ("report", "#include \"bhv_inc\"\nvoid main() { bhv_Raise_report(GetObjectByTag(\"ann\")); }"),
         ("my_open", "void main() { PrintString(\"mine\"); }"),
     ];
-    build_with(&std::fs::read_to_string(format!("{RELEASED}/town.bhv")).unwrap(), &by_hand)
+    build_with(&(kept("town.bhv") + more), &by_hand)
+}
+
+/// The scripts of the release that had this layout of state.
+fn released_scripts(layout: u32) -> Vec<Compiled> {
+    let files = std::fs::read_dir(format!("{RELEASED}/{layout}")).unwrap().map(|entry| entry.unwrap().path());
+    let bytecode = |path: std::path::PathBuf| {
+        let name = path.file_name()?.to_str()?.strip_suffix(".ncs")?.into();
+        Some(Compiled { name, bytecode: std::fs::read(&path).unwrap(), symbols: String::new() })
+    };
+    files.filter_map(bytecode).collect()
+}
+
+/// Plays up to the moment of the kept saves.
+fn played_with(scripts: &[Compiled], build: &Build) -> Game {
+    let mut game = build.stage(1);
+    game.load_scripts(scripts).unwrap();
+    the(&mut game, "chest").scripts.insert(9008, "my_open".into());
+    game.start();
+    play(&mut game, 2 * MINUTE + 1300);
+    game
 }
 
 /// Every weight and rate that the module and the cat have learned.
@@ -21,7 +45,7 @@ fn learned(game: &Game) -> std::collections::BTreeMap<(Id, &[u8]), f32> {
     all.filter(|((_, name), _)| name.starts_with(b"bhv_learned.")).collect()
 }
 
-fn assert_the_town_carries_on(mut game: Game, runs_load_script: bool) {
+fn assert_the_town_carries_on(mut game: Game, runs_load_script: bool) -> Game {
     let weights: Vec<f32> = learned(&game).into_values().collect();
     assert!(weights.iter().filter(|&&weight| weight > 0.5).count() >= 4, "{weights:?}");
     game.log.clear();
@@ -43,14 +67,15 @@ fn assert_the_town_carries_on(mut game: Game, runs_load_script: bool) {
     }
     assert!(game.events("finish").iter().any(|line| line["who"] == "bob"));
     assert_eq!(game.warnings(), [""; 0]);
+    game
 }
 
 #[test]
 fn the_state_that_release_1_saved_carries_on() {
-    let build = todays_town();
+    let build = town_with("");
     for runs_load_script in [false, true] {
         let mut game = build.stage(1);
-        game.restore(&std::fs::read_to_string(format!("{RELEASED}/1/saved.jsonl")).unwrap());
+        game.restore(&kept("1/saved.jsonl"));
         assert_the_town_carries_on(game, runs_load_script);
     }
 }
@@ -58,21 +83,34 @@ fn the_state_that_release_1_saved_carries_on() {
 /// A saved game also holds its delayed commands and queued actions, each with the code that made it.
 #[test]
 fn the_commands_that_release_1_left_waiting_do_no_harm() {
-    let build = todays_town();
-    let files = std::fs::read_dir(format!("{RELEASED}/1")).unwrap().map(|entry| entry.unwrap().path());
-    let bytecode = |path: std::path::PathBuf| {
-        let name = path.file_name()?.to_str()?.strip_suffix(".ncs")?.into();
-        Some(Compiled { name, bytecode: std::fs::read(&path).unwrap(), symbols: String::new() })
-    };
-    let released: Vec<Compiled> = files.filter_map(bytecode).collect();
+    let build = town_with("");
     for runs_load_script in [false, true] {
-        let mut game = build.stage(1);
-        game.load_scripts(&released).unwrap();
-        the(&mut game, "chest").scripts.insert(9008, "my_open".into());
-        game.start();
-        play(&mut game, 2 * MINUTE + 1300);
+        let mut game = played_with(&released_scripts(1), &build);
         game.load_scripts(&build.compiled).unwrap();
         assert_the_town_carries_on(game, runs_load_script);
+    }
+}
+
+/// With `BHV_WRITE_RELEASED` set, it first writes that layout's files if there are none.
+#[test]
+fn the_state_and_the_waiting_commands_of_layout_2_carry_on() {
+    let memory = kept("2/memory.bhv");
+    if std::env::var_os("BHV_WRITE_RELEASED").is_some() && released_scripts(2).is_empty() {
+        let build = town_with(&memory);
+        std::fs::write(format!("{RELEASED}/2/saved.jsonl"), played_with(&build.compiled, &build).save()).unwrap();
+        for script in build.compiled.iter().filter(|script| script.name.starts_with("bhv_")) {
+            std::fs::write(format!("{RELEASED}/2/{}.ncs", script.name), &script.bytecode).unwrap();
+        }
+    }
+    // Edited, so that the scripts differ as a later release's would.
+    let build = town_with(&memory.replace("on recall {", "on start {"));
+    let mut restored = build.stage(1);
+    restored.restore(&kept("2/saved.jsonl"));
+    let mut upgraded = played_with(&released_scripts(2), &build);
+    upgraded.load_scripts(&build.compiled).unwrap();
+    for (game, runs_load_script) in [(restored, false), (upgraded, true)] {
+        let game = assert_the_town_carries_on(game, runs_load_script);
+        assert_eq!(speech(&game, "bob"), "5 cat 2 Crown chest 2 2 0");
     }
 }
 

@@ -7,6 +7,7 @@ mod csharp_source;
 mod fallbacks;
 mod header;
 mod large;
+mod promises;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

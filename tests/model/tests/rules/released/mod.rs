@@ -9,6 +9,7 @@ mod camp;
 mod census;
 mod forms;
 mod land;
+mod names;
 
 use crate::assert_same;
 use std::fs;
@@ -62,6 +63,7 @@ fn folders() -> &'static [Folder] {
             camp::write(&folder);
             forms::write(&folder);
             land::write(&folder);
+            names::write(&folder);
         }
         let paths = fs::read_dir(Folder::named("").0).unwrap().map(|entry| entry.unwrap().path());
         let folders: Vec<Folder> =
