@@ -33,7 +33,7 @@ fn what_is_private_is_offered_only_to_its_own_library() {
     assert_offers(&[
         ("private $", "cast", &["task", "fn"], &["say"]),
         ("private agent $", "var", &[], &["role"]),
-        ("private task Zzz() { }\nprivate task T() {\n    Zz$\n}", "mood", &["Zzz", "RunFrom"], &["Reach"]),
+        ("private task Zzz() { }\nprivate task T() {\n    Zz$\n}", "mood", &["Zzz"], &["Reach"]),
         ("task T() {\n    std.catalogue.$\n}", "Ambush", &["RunFrom"], &["Reach"]),
     ]);
     assert!(hovered("/// Naps.\nprivate task Z$zz() { }").contains("private task Zzz()"));

@@ -8,7 +8,7 @@ use std::fs;
 fn declarations(header: &str) -> BTreeSet<String> {
     let lines = header.split_once("*/").unwrap().1.lines().map(|line| line.split("//").next().unwrap().trim());
     let (directives, code): (Vec<&str>, Vec<&str>) = lines.partition(|line| line.starts_with('#'));
-    let code = code.join(" ").replace("extern \"C\" {", "").replace('*', " * ");
+    let code = code.join(" ").replace("extern \"C\" {", "");
     let mut found: BTreeSet<String> =
         directives.into_iter().filter(|line| line.starts_with("#define")).map(str::to_owned).collect();
     let mut depth = 0;
@@ -16,7 +16,9 @@ fn declarations(header: &str) -> BTreeSet<String> {
         depth += i32::from(letter == '{') - i32::from(letter == '}');
         letter == ';' && depth == 0
     };
-    found.extend(code.split(ends).map(|declaration| declaration.split_whitespace().collect::<Vec<_>>().join(" ")));
+    // A structure may be named with or without the word.
+    let plain = |declaration: &str| declaration.replace("struct ", "").split_whitespace().collect::<String>();
+    found.extend(code.split(ends).map(plain));
     found
 }
 
@@ -24,8 +26,9 @@ fn declarations(header: &str) -> BTreeSet<String> {
 fn todays_header_has_all_that_each_release_had() {
     let read = |path| declarations(&fs::read_to_string(path).unwrap());
     let today = read(here("include/bhv.h"));
-    for release in fs::read_dir(here("../../tests/hosts")).unwrap() {
-        let released = read(release.unwrap().path().join("bhv.h"));
+    let kept = fs::read_dir(here("../../tests/hosts")).unwrap().map(|entry| entry.unwrap().path());
+    for release in kept.filter(|path| path.is_dir()) {
+        let released = read(release.join("bhv.h"));
         assert!(released.len() > 50);
         assert_eq!(Vec::from_iter(released.difference(&today)), [""; 0]);
     }
