@@ -1,6 +1,6 @@
 # find_package(bhv) gives:
 #
-#   bhv::static, bhv::shared    the C library, with bhv.h
+#   bhv::static, bhv::shared    the C library, with bhv.h. A MinGW build has no bhv::static for Visual C++
 #   bhv::bhvc                   the compiler. To cross-compile, set BHV_COMPILER to one that runs on the build machine
 #   bhv_add_program(NAME PATH)  a target to link to, which keeps the program's header and bundle up to date
 
@@ -9,19 +9,19 @@ if(CMAKE_VERSION VERSION_LESS 3.18)
     set(bhv_NOT_FOUND_MESSAGE "bhv needs CMake 3.18 or later")
     return()
 endif()
-if(TARGET bhv::static)
+if(TARGET bhv::shared)
     return()
 endif()
 
 function(_bhv_import prefix)
-    add_library(bhv::static STATIC IMPORTED)
     add_library(bhv::shared SHARED IMPORTED)
-    set_target_properties(bhv::static bhv::shared PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
+    set_target_properties(bhv::shared PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
     set(static "${prefix}/lib/${CMAKE_STATIC_LIBRARY_PREFIX}bhv${CMAKE_STATIC_LIBRARY_SUFFIX}")
     if(WIN32)
         set(shared "${prefix}/lib/bhv.dll")
-        set(system_libraries kernel32 ntdll userenv ws2_32 dbghelp)
-        if(MINGW)
+        set(system_libraries kernel32 ntdll userenv ws2_32 dbghelp ole32 shell32)
+        # Visual C++ reads MinGW's import libraries too.
+        if(MINGW OR NOT EXISTS "${prefix}/lib/bhv.dll.lib")
             set_target_properties(bhv::shared PROPERTIES IMPORTED_IMPLIB "${prefix}/lib/libbhv.dll.a")
         else()
             set_target_properties(bhv::shared PROPERTIES IMPORTED_IMPLIB "${prefix}/lib/bhv.dll.lib")
@@ -32,11 +32,20 @@ function(_bhv_import prefix)
         if(NOT ANDROID)
             list(APPEND system_libraries pthread)
         endif()
-        # Cargo gives it none, and without this a game would look for it at the path where it was built.
-        set_target_properties(bhv::shared PROPERTIES IMPORTED_NO_SONAME TRUE)
+        if(APPLE)
+            set_target_properties(bhv::shared PROPERTIES IMPORTED_SONAME "@rpath/libbhv.dylib")
+        else()
+            set_target_properties(bhv::shared PROPERTIES IMPORTED_SONAME libbhv.so)
+        endif()
     endif()
     set_target_properties(bhv::shared PROPERTIES IMPORTED_LOCATION "${shared}")
-    set_target_properties(bhv::static PROPERTIES IMPORTED_LOCATION "${static}" INTERFACE_LINK_LIBRARIES "${system_libraries}")
+    if(EXISTS "${static}")
+        add_library(bhv::static STATIC IMPORTED)
+        set_target_properties(bhv::static PROPERTIES
+            IMPORTED_LOCATION "${static}"
+            INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
+            INTERFACE_LINK_LIBRARIES "${system_libraries}")
+    endif()
 
     find_program(BHV_COMPILER bhvc HINTS "${prefix}/bin" NO_CMAKE_FIND_ROOT_PATH DOC "The compiler of bhv")
     if(BHV_COMPILER)

@@ -156,6 +156,21 @@ fn a_host_chooses_the_language_and_is_told_the_id_of_each_line() {
     assert_eq!(succeed(&mut workshop.command(&["./host"])), said);
 }
 
+#[test]
+fn a_walk_of_the_stack_from_a_callback_passes_native_code() {
+    let workshop = Workshop::with(&[("stack", include_str!("stack.bhv"))]);
+    for library in ["libbhv.so", "libbhv.a"] {
+        succeed(&mut workshop.build(C, &here("tests/c/stack.c"), library));
+        assert_eq!(succeed(&mut workshop.command(&["./host"])), "ok\n");
+    }
+}
+
+#[test]
+fn the_shared_library_is_known_by_its_name_and_not_by_its_path() {
+    let facts = succeed(Command::new("readelf").env("LC_ALL", "C").arg("-d").arg(libraries().join("libbhv.so")));
+    assert!(facts.contains("soname: [libbhv.so]"), "{facts}");
+}
+
 fn probe() -> Workshop {
     let source = include_str!("probe.bhv");
     let workshop = Workshop::with(&[("probe", source), ("edited", &source.replace("Toil", "Labour"))]);

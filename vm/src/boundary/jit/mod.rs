@@ -1,19 +1,23 @@
-//! The native engine: one Cranelift module for each plan, and a function for each place that code is entered.
+//! The native engine: one block of code for each plan, with a function for each place that code is entered.
 
 mod arithmetic;
 mod calls;
+mod image;
 mod translate;
+#[cfg_attr(all(windows, target_arch = "x86_64"), path = "unwind/windows.rs")]
+#[cfg_attr(all(target_os = "linux", target_env = "gnu"), path = "unwind/linux.rs")]
+mod unwind;
 
 pub(super) use calls::Pointers;
 
 use crate::Error;
 use crate::code::{Code, Label, Op, Unit};
 use crate::store::record::ALIGNMENT;
+use cranelift_codegen::Context;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{FuncId, Module};
+use image::{Image, Loaded};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::sync::OnceLock;
@@ -27,8 +31,7 @@ fn this_machine() -> Result<OwnedTargetIsa, Error> {
     let detect = || {
         let mut flags = settings::builder();
         let verify = if cfg!(debug_assertions) { "true" } else { "false" };
-        let wanted =
-            [("opt_level", "none"), ("is_pic", "false"), ("unwind_info", "false"), ("enable_verifier", verify)];
+        let wanted = [("opt_level", "none"), ("is_pic", "false"), ("unwind_info", "true"), ("enable_verifier", verify)];
         // A huge function's spill slots must not step over the guard page.
         let probes = [("enable_probestack", "true"), ("probestack_strategy", "inline")];
         wanted.iter().chain(&probes).try_for_each(|(name, value)| flags.set(name, value)).map_err(unavailable)?;
@@ -43,7 +46,8 @@ pub struct NativeCode {
     /// By id. None for a function that is left to the interpreter, or only gives a constant.
     entrances: Vec<Option<Entrance>>,
     record_lines: usize,
-    module: Option<JITModule>,
+    /// What the entrances point into.
+    _loaded: Option<Loaded>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,49 +66,35 @@ impl NativeCode {
 
     pub fn compile(code: &Code) -> Result<NativeCode, Error> {
         assert!(code.record_size > 0 && code.record_size.is_multiple_of(ALIGNMENT));
-        let builder = JITBuilder::with_isa(this_machine()?, cranelift_module::default_libcall_names());
-        let mut native = NativeCode::default();
-        native.record_lines = (code.record_size / ALIGNMENT) as usize;
-        let module = native.module.insert(JITModule::new(builder));
-        let mut context = module.make_context();
+        let isa = this_machine()?;
+        let mut image = Image::new(isa.clone());
+        let mut context = Context::new();
         let mut builder_context = FunctionBuilderContext::new();
-        // By first instruction, which several ids may share: the function, and which of its ways in to take.
-        let mut made: BTreeMap<usize, (FuncId, u32)> = BTreeMap::new();
+        // By first instruction, which several ids may share: where the function starts, and which way in to take.
+        let mut made: BTreeMap<usize, (usize, u32)> = BTreeMap::new();
         for unit in code.units.iter().filter(|unit| !unit.is_interpreted) {
             for ways_in in split(code, unit) {
                 let labels: Vec<Label> = ways_in.iter().map(|&(_, label)| label).collect();
-                module.clear_context(&mut context);
+                context.clear();
                 let out = FunctionBuilder::new(&mut context.func, &mut builder_context);
-                translate::function(code, unit, &labels, module.target_config(), out);
-                let id = module.declare_anonymous_function(&context.func.signature).map_err(unavailable)?;
-                module.define_function(id, &mut context).map_err(|error| unavailable(format!("{error:?}")))?;
-                made.extend(ways_in.iter().zip(0..).map(|(&(first_op, _), way)| (first_op, (id, way))));
+                translate::function(code, unit, &labels, isa.frontend_config(), out);
+                let start = image.add(&mut context)?;
+                made.extend(ways_in.iter().zip(0..).map(|(&(first_op, _), way)| (first_op, (start, way))));
             }
         }
-        module.finalize_definitions().map_err(unavailable)?;
+        let loaded = image.load()?;
+        let mut entrances = Vec::new();
         for id in 0..code.functions.len() as u32 {
-            native.entrances.push(made.get(&code.first_op(id)).map(|&(function, way)| {
-                let address = module.get_finalized_function(function);
-                // SAFETY: `translate` gave it this signature, in the platform's calling convention.
+            entrances.push(made.get(&code.first_op(id)).zip(loaded.as_ref()).map(|(&(start, way), loaded)| {
+                let address = loaded.start().wrapping_add(start);
+                // SAFETY: `translate` gave it this signature, in the platform's calling convention. It is called only
+                // by `run`, which borrows what keeps it loaded.
                 Entrance { function: unsafe { std::mem::transmute::<*const u8, calls::Function>(address) }, way }
             }));
         }
-        Ok(native)
+        Ok(NativeCode { entrances, record_lines: (code.record_size / ALIGNMENT) as usize, _loaded: loaded })
     }
 }
-
-/// The module alone does not free its code.
-impl Drop for NativeCode {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
-            // SAFETY: its functions are called only by `run`, which borrows this.
-            unsafe { module.free_memory() }
-        }
-    }
-}
-
-// SAFETY: the module is reached only through `&mut`.
-unsafe impl Sync for NativeCode {}
 
 /// Groups a unit's ways in into functions. One each is quickest to enter, but repeats the code that they share; when
 /// that would be too much, they share one function that starts with a jump table.
