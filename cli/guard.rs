@@ -96,16 +96,22 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     // Comparing two files opens them, which for a pipe would wait.
     match (a.is_file(), b.is_file()) {
         (true, true) => same_file::is_same_file(a, b).unwrap_or_else(|_| real(a) == real(b)),
-        (false, false) => real(a) == real(b),
+        (false, false) => is_same_name(&real(a), &real(b)),
         _ => false,
     }
+}
+
+/// Of files that do not exist yet, so that the disk cannot be asked.
+fn is_same_name(a: &Path, b: &Path) -> bool {
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    a == b || ignores_case && a.to_string_lossy().to_lowercase() == b.to_string_lossy().to_lowercase()
 }
 
 /// With every link followed, as far as the path exists.
 fn real(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     for known in path.ancestors() {
-        if let (Ok(mut real), Ok(rest)) = (known.canonicalize(), path.strip_prefix(known)) {
+        if let (Ok(mut real), Ok(rest)) = (bhv_files::real_path(known), path.strip_prefix(known)) {
             real.extend(rest);
             return real;
         }

@@ -47,17 +47,16 @@ pub struct Args {
     dry_run: DryRun,
 }
 
+/// Python's installer for Windows leaves `pip` off the PATH.
+const PIP: &str = if cfg!(windows) { "py -m pip" } else { "pip" };
+
 const COMPILER_GONE: &str = "\
 no script compiler was found, and the compiled scripts of the last install would be lost, so nothing was written.
-Run `pip install nwn` (Python 3.11 or later), or put nwn_script_comp on the PATH, and install again;
-or pass --no-compile, and then build the module in the toolset.";
+Install again when there is one; or pass --no-compile, and then build the module in the toolset.";
 
 const NOT_COMPILED: &str = "\
 the scripts are not compiled, so the module is not ready: its load script will not run until they are.
 Open the module in the toolset and choose Build > Build Module, with Compile and Scripts ticked.";
-
-const NO_COMPILER: &str = "\
-No script compiler was found. For one, run `pip install nwn` (Python 3.11 or later) or put nwn_script_comp on the PATH.";
 
 const NO_GAME: &str = "\
 The game was not found, so only the engine functions that `std.world` needs were known, which was enough.
@@ -115,14 +114,20 @@ pub fn run(args: Args) -> Outcome {
             }
         }
         Compilation::Skipped => output::warning(NOT_COMPILED),
-        Compilation::NoCompiler => output::warning(format_args!("{NOT_COMPILED}\n{NO_COMPILER}")),
+        Compilation::NoCompiler => {
+            output::warning(format_args!("{NOT_COMPILED}\nNo script compiler was found. {}", for_a_compiler()))
+        }
     }
     Ok(())
 }
 
+fn for_a_compiler() -> String {
+    format!("For one, run `{PIP} install nwn` (Python 3.11 or later) or put nwn_script_comp on the PATH.")
+}
+
 fn failure(workspace: &Workspace, program: &Program, refusal: &Refusal) -> Failure {
     match refusal {
-        Refusal::NoCompiler => Failure::Call(format!("cannot install: {COMPILER_GONE}")),
+        Refusal::NoCompiler => Failure::Call(format!("cannot install: {COMPILER_GONE}\n{}", for_a_compiler())),
         Refusal::Interrupted => Failure::Call(format!("cannot install: {refusal}")),
         Refusal::Rejected(rejection) => match blame(program, rejection) {
             errors if !errors.is_empty() => crate::emit::draw(workspace, program, errors),

@@ -1,7 +1,7 @@
 //! Errors and warnings for the editor.
 
 use crate::lines::Lines;
-use crate::state::{State, path_of};
+use crate::state::State;
 use bhv_project::{Document, Message, Workspace};
 use std::collections::HashMap;
 use tower_lsp::lsp_types::*;
@@ -51,7 +51,7 @@ impl State {
         let gone = self.published.extract_if(|uri, _| !now.contains_key(uri));
         let mut reports: Vec<_> = gone.map(|(uri, _)| PublishDiagnosticsParams::new(uri, Vec::new(), None)).collect();
         for (uri, diagnostics) in now {
-            let current = (self.documents.get(&path_of(&uri)).map(|open| open.version), diagnostics);
+            let current = (self.document(&uri).map(|open| open.version), diagnostics);
             if self.published.get(&uri) != Some(&current) {
                 reports.push(PublishDiagnosticsParams::new(uri.clone(), current.1.clone(), current.0));
                 self.published.insert(uri, current);

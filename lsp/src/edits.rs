@@ -1,7 +1,7 @@
 //! Quick fixes and renames. Each is tried on the project before the editor hears of it.
 
 use crate::lines::Lines;
-use crate::state::{State, path_of};
+use crate::state::State;
 use bhv_project::{Edits, Workspace};
 use std::collections::HashMap;
 use tower_lsp::lsp_types::*;
@@ -13,7 +13,7 @@ impl State {
     /// The fixes for the messages on the lines of the range, those at the range itself first.
     pub fn quick_fixes(&mut self, uri: &Url, range: Range) -> Vec<CodeActionOrCommand> {
         self.load();
-        let path = path_of(uri);
+        let path = self.path_of(uri);
         let document_in = |workspace: &Workspace| {
             workspace.documents().find(|&document| workspace.disk_path(document) == Some(&path))
         };
@@ -90,7 +90,7 @@ impl State {
         }
         let versioned = |(uri, edits): (Url, Vec<TextEdit>)| TextDocumentEdit {
             text_document: OptionalVersionedTextDocumentIdentifier {
-                version: self.documents.get(&path_of(&uri)).map(|open| open.version),
+                version: self.document(&uri).map(|open| open.version),
                 uri,
             },
             edits: edits.into_iter().map(OneOf::Left).collect(),

@@ -93,6 +93,7 @@ impl State {
         if self.is_loaded {
             return;
         }
+        self.respell();
         let mut earlier = std::mem::take(&mut self.projects);
         let mut refused = Vec::new();
         for root in self.roots.clone() {

@@ -1,7 +1,7 @@
 //! Each question about a document: put to `bhv-ide`, and answered in the protocol's terms.
 
 use crate::lines::Lines;
-use crate::state::{State, View, path_of};
+use crate::state::{State, View};
 use crate::translate;
 use bhv_ide::{FileId, Runnable};
 use bhv_project::Document;
@@ -153,7 +153,7 @@ impl View<'_> {
     pub fn formatting(&self) -> Option<Vec<TextEdit>> {
         let uri = self.uri(self.file)?;
         // What stands for half a character here must not be written back.
-        if self.state.documents.get(&path_of(&uri)).is_some_and(|open| open.text.has_halves()) {
+        if self.state.document(&uri).is_some_and(|open| open.text.has_halves()) {
             return None;
         }
         Some(bhv_ide::format(self.db, self.file)?.iter().map(|edit| self.edit(&uri, edit)).collect())

@@ -2,7 +2,7 @@
 
 use crate::capabilities::{capabilities, file_watching};
 use crate::editor::Editor;
-use crate::state::{State, View, path_of};
+use crate::state::{State, View, disk_path};
 use crate::worker::Worker;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
@@ -31,12 +31,12 @@ impl Backend {
 
     /// `bhv/project`: the path to give `bhvc` for the project that a document is in.
     pub async fn project(&self, document: TextDocumentIdentifier) -> Result<Option<String>> {
-        self.worker.ask(move |state| state.project_path(&path_of(&document.uri))).await
+        self.worker.ask(move |state| state.project_path(&disk_path(&document.uri))).await
     }
 
     /// `bhv/scenes`: the names of that project's scenes.
     pub async fn scenes(&self, document: TextDocumentIdentifier) -> Result<Option<Vec<String>>> {
-        self.worker.ask(move |state| state.scenes(&path_of(&document.uri))).await
+        self.worker.ask(move |state| state.scenes(&disk_path(&document.uri))).await
     }
 
     /// `bhv/source`: where the file is that a trace of that project calls `name`.
@@ -44,7 +44,7 @@ impl Backend {
         let uri = params["uri"].as_str().and_then(|uri| Url::parse(uri).ok());
         let asked = uri.zip(params["name"].as_str().map(str::to_owned));
         let (uri, name) = asked.ok_or_else(|| Error::invalid_params("it takes a `uri` and a `name`"))?;
-        self.worker.ask(move |state| state.source(&path_of(&uri), &name)).await
+        self.worker.ask(move |state| state.source(&disk_path(&uri), &name)).await
     }
 
     /// The answer is `None` for a document that is in no project.
@@ -78,7 +78,7 @@ impl LanguageServer for Backend {
         let roots = folders.map_or(Vec::from_iter(params.root_uri), |all| all.into_iter().map(|it| it.uri).collect());
         self.can_watch_files.get_or_init(|| editor.watches_files);
         self.worker.tell(move |state| {
-            state.roots = roots.iter().map(path_of).filter(|root| root.is_absolute()).collect();
+            state.roots = roots.iter().map(disk_path).filter(|root| root.is_absolute()).collect();
             state.editor = editor;
         });
         let server_info = Some(ServerInfo { name: "bhv".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
@@ -118,7 +118,7 @@ impl LanguageServer for Backend {
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
         self.worker.tell(move |state| {
-            if params.changes.iter().any(|change| state.may_matter(&path_of(&change.uri))) {
+            if params.changes.iter().any(|change| change.uri.to_file_path().is_ok_and(|path| state.may_matter(&path))) {
                 state.disk_changed();
             }
         });
@@ -128,10 +128,10 @@ impl LanguageServer for Backend {
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
         self.worker.tell(move |state| {
-            state.roots.retain(|root| !params.event.removed.iter().any(|folder| path_of(&folder.uri) == *root));
-            state
-                .roots
-                .extend(params.event.added.iter().map(|folder| path_of(&folder.uri)).filter(|root| root.is_absolute()));
+            state.roots.retain(|root| !params.event.removed.iter().any(|folder| disk_path(&folder.uri) == *root));
+            state.roots.extend(
+                params.event.added.iter().map(|folder| disk_path(&folder.uri)).filter(|root| root.is_absolute()),
+            );
             state.disk_changed();
         });
     }

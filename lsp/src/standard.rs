@@ -17,7 +17,9 @@ pub fn name_of(path: &Path) -> Option<&'static str> {
 pub fn written(name: &str, text: &str) -> Option<PathBuf> {
     let cache = etcetera::choose_base_strategy().ok().map(|folders| folders.cache_dir());
     let mut paths = cache.into_iter().chain([env::temp_dir()]).map(|folder| folder.join(FOLDER).join(name));
-    paths.find(|path| fs::read(path).is_ok_and(|found| found == text.as_bytes()) || write(path, text).is_ok())
+    paths
+        .find(|path| fs::read(path).is_ok_and(|found| found == text.as_bytes()) || write(path, text).is_ok())
+        .map(|path| bhv_files::as_on_disk(&path))
 }
 
 /// Another editor's server may be reading or writing the same file.

@@ -6,7 +6,7 @@ use crate::lines::Lines;
 use crate::projects::Project;
 use crate::standard;
 use crate::text::Text;
-use bhv_files::normalise_line_ends;
+use bhv_files::{as_on_disk, normalise_line_ends};
 use bhv_ide::{Database, FileId, Interrupt};
 use bhv_project::{Document, Unsaved, Workspace};
 use std::collections::{BTreeMap, HashMap};
@@ -49,15 +49,42 @@ pub struct View<'s> {
     pub lines: Lines<'s>,
 }
 
-/// A document that is no file, such as a new tab, gets a relative path, which no file has.
-pub fn path_of(uri: &Url) -> PathBuf {
-    let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file");
-    path.unwrap_or_else(|| uri.as_str().replace(['/', '\\', ':'], "_").into())
+/// Spelt as on the disk, and so as in a project. A document that is no file, such as a new tab, gets a relative path,
+/// which no file has.
+pub fn disk_path(uri: &Url) -> PathBuf {
+    match uri.to_file_path() {
+        Ok(path) if uri.scheme() == "file" => as_on_disk(&path),
+        _ => uri.as_str().replace(['/', '\\', ':'], "_").into(),
+    }
 }
 
 impl State {
+    /// As [`disk_path`], but an open document keeps its path until [`State::respell`].
+    pub fn path_of(&self, uri: &Url) -> PathBuf {
+        let open = self.documents.iter().find(|(_, open)| open.uri == *uri);
+        open.map_or_else(|| disk_path(uri), |(path, _)| path.clone())
+    }
+
+    pub fn document(&self, uri: &Url) -> Option<&Open> {
+        self.documents.values().find(|open| open.uri == *uri)
+    }
+
+    /// Follows open files and folders whose names have changed case on the disk.
+    pub fn respell(&mut self) {
+        for root in &mut self.roots {
+            *root = as_on_disk(root);
+        }
+        for (earlier, open) in std::mem::take(&mut self.documents) {
+            let path = disk_path(&open.uri);
+            if let Some(text) = self.unsaved.remove(&earlier) {
+                self.unsaved.insert(path.clone(), text);
+            }
+            self.documents.insert(path, open);
+        }
+    }
+
     pub fn open(&mut self, uri: Url, version: i32, text: String) {
-        let path = path_of(&uri);
+        let path = self.path_of(&uri);
         self.published.remove(&uri);
         let text = Text::new(&text);
         self.unsaved.insert(path.clone(), normalise_line_ends(&text.decoded()));
@@ -66,7 +93,7 @@ impl State {
     }
 
     pub fn change(&mut self, uri: &Url, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
-        let path = path_of(uri);
+        let path = self.path_of(uri);
         let Some(open) = self.documents.get_mut(&path) else { return };
         open.version = version;
         for change in changes {
@@ -84,8 +111,9 @@ impl State {
     }
 
     pub fn close(&mut self, uri: &Url) {
-        self.documents.remove(&path_of(uri));
-        self.unsaved.remove(&path_of(uri));
+        let path = self.path_of(uri);
+        self.documents.remove(&path);
+        self.unsaved.remove(&path);
         self.saved();
     }
 
@@ -107,7 +135,7 @@ impl State {
 
     pub fn view(&mut self, uri: &Url) -> Option<View<'_>> {
         self.load();
-        let path = path_of(uri);
+        let path = self.path_of(uri);
         let found = self.projects.iter().enumerate().filter_map(|(index, project)| {
             let workspace = &project.workspace;
             Some((index, workspace.file_at(&path).or_else(|| workspace.file_named(standard::name_of(&path)?))?))
@@ -137,7 +165,7 @@ impl State {
 
     /// Text for an edit, with the line ends that the document has.
     pub fn with_line_ends(&self, uri: &Url, text: &str) -> String {
-        let is_crlf = self.documents.get(&path_of(uri)).is_some_and(|open| open.text.has_crlf());
+        let is_crlf = self.document(uri).is_some_and(|open| open.text.has_crlf());
         if is_crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
     }
 }

@@ -46,7 +46,7 @@ pub fn unread(error: &Error) -> String {
 
 /// The game keeps `hak` beside `modules`. A project may have it inside, or its packs beside the module.
 fn folders(module: &Source, setup: &Setup) -> Vec<PathBuf> {
-    let beside = folder_of(&module.path.canonicalize().unwrap_or_else(|_| module.path.clone())).to_owned();
+    let beside = folder_of(&bhv_files::real_path(&module.path).unwrap_or_else(|_| module.path.clone())).to_owned();
     let mut folders = vec![beside.join("../hak"), module.path.join("hak"), module.path.clone(), beside];
     folders.extend(setup.hak_folders());
     folders

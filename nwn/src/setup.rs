@@ -31,15 +31,15 @@ impl Setup {
                 Err(Error::new(game, message))
             }
             None => {
-                Ok([variable("NWN_ROOT"), steam_folder()].into_iter().flatten().find(|game| game.join(INDEX).is_file()))
+                let in_steam = steam_libraries().into_iter().map(|it| it.join("steamapps/common/Neverwinter Nights"));
+                Ok(variable("NWN_ROOT").into_iter().chain(in_steam).find(|game| game.join(INDEX).is_file()))
             }
         }
     }
 
     /// Where the game looks for hak packs, in order.
     pub(crate) fn hak_folders(&self) -> Vec<PathBuf> {
-        let documents = if cfg!(any(windows, target_os = "macos")) { "Documents" } else { ".local/share" };
-        let usual = env::home_dir().map(|home| home.join(documents).join("Neverwinter Nights"));
+        let usual = documents().map(|documents| documents.join("Neverwinter Nights"));
         let user = variable("NWN_HOME").or_else(|| variable("NWN_USER_DIRECTORY")).or(usual);
         let mut folders = Vec::from_iter(user.map(|user| user.join(hak_alias(&user).unwrap_or("hak".into()))));
         folders.extend(self.find_game().ok().flatten().map(|game| game.join("data/hk")));
@@ -51,15 +51,32 @@ fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-fn steam_folder() -> Option<PathBuf> {
+/// Windows lets its user, or OneDrive, move this folder anywhere.
+#[cfg(windows)]
+fn documents() -> Option<PathBuf> {
+    known_folders::get_known_folder_path(known_folders::KnownFolder::Documents)
+}
+
+#[cfg(not(windows))]
+fn documents() -> Option<PathBuf> {
+    Some(env::home_dir()?.join(if cfg!(target_os = "macos") { "Documents" } else { ".local/share" }))
+}
+
+/// Steam's own folder, and the others that it keeps games in, which are often on another drive.
+fn steam_libraries() -> Vec<PathBuf> {
     let programs = if cfg!(windows) {
-        PathBuf::from("C:/Program Files (x86)")
+        variable("ProgramFiles(x86)")
     } else if cfg!(target_os = "macos") {
-        env::home_dir()?.join("Library/Application Support")
+        env::home_dir().map(|home| home.join("Library/Application Support"))
     } else {
-        env::home_dir()?.join(".local/share")
+        env::home_dir().map(|home| home.join(".local/share"))
     };
-    Some(programs.join("Steam/steamapps/common/Neverwinter Nights"))
+    let Some(steam) = programs.map(|programs| programs.join("Steam")) else { return Vec::new() };
+    let list = fs::read_to_string(steam.join("steamapps/libraryfolders.vdf")).unwrap_or_default();
+    let others = list.lines().filter_map(|line| line.trim().strip_prefix("\"path\""));
+    let mut libraries = vec![steam];
+    libraries.extend(others.map(|quoted| quoted.trim().trim_matches('"').replace(r"\\", r"\").into()));
+    libraries
 }
 
 /// The game's `nwn.ini` may move the folder of hak packs.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use bhv_files::real_path;
 use encoding_rs::Encoding;
 
 use crate::erf::{Archive, Entry, Expected};
@@ -208,7 +209,7 @@ fn selected_files(project: &Path, target: &Target) -> Result<BTreeSet<String>, E
     let mut files = BTreeSet::new();
     // A stray slash at the start of a pattern would have the whole disk searched.
     let is_searched =
-        |folder: &&String| project.join(folder).canonicalize().is_ok_and(|it| it.is_dir() && it.parent().is_some());
+        |folder: &&String| real_path(&project.join(folder)).is_ok_and(|it| it.is_dir() && it.parent().is_some());
     for folder in folders.iter().filter(is_searched) {
         files.extend(files_under(project, folder, true)?.into_iter().filter(|file| target.selects(file)));
     }
@@ -221,7 +222,7 @@ pub fn files_under(root: &Path, start: &str, deep: bool) -> Result<BTreeSet<Stri
     let (mut files, mut seen, mut open) = (BTreeSet::new(), BTreeSet::new(), vec![start.to_string()]);
     while let Some(prefix) = open.pop() {
         let folder = root.join(&prefix);
-        if !seen.insert(folder.canonicalize().at(&folder)?) {
+        if !seen.insert(real_path(&folder).at(&folder)?) {
             continue;
         }
         for entry in fs::read_dir(&folder).at(&folder)? {

@@ -95,6 +95,7 @@ pub(crate) fn manifest_in(files: &dyn FileSystem, folder: &Path) -> Option<PathB
         .iter()
         .map(|name| folder.join(name))
         .find(|path| files.is_file(path))
+        .map(|path| files.spelling(&path))
 }
 
 /// The nearest folder above a file that has a `bhv.toml` and counts the file as its own.
@@ -177,5 +178,5 @@ pub(crate) fn written_path(files: &dyn FileSystem, folder: &Path, written: &str)
             _ => path.push(part),
         }
     }
-    path
+    files.spelling(&path)
 }

@@ -78,7 +78,11 @@ fn bare(folder: &Folder, args: &[&str]) -> Ran {
 
 fn without_game(folder: &Folder, args: &[&str]) -> Command {
     let mut command = folder.command(args);
-    command.env("HOME", folder.path("")).env_remove("NWN_ROOT").env_remove("NWN_HOME");
+    command
+        .env("HOME", folder.path(""))
+        .env("ProgramFiles(x86)", folder.path(""))
+        .env_remove("NWN_ROOT")
+        .env_remove("NWN_HOME");
     command
 }
 
@@ -127,6 +131,27 @@ fn an_interrupted_probe_for_the_compiler_changes_nothing() {
         bare(&folder, &INSTALL).exits(2).says("interrupted");
         assert_eq!(folder.read("live.mod"), "MOD earlier");
     }
+}
+
+/// Each system ends a program in its own way.
+#[test]
+fn ctrl_c_while_the_scripts_compile_changes_nothing() {
+    let folder = village();
+    folder.write("live.mod", "MOD earlier");
+    let ending = "os._exit(0xC000013A - 2**32) if os.name == 'nt' else os.kill(os.getpid(), signal.SIGTERM)";
+    let start_up = format!("import os, signal, sys\nif '--include' in sys.orig_argv:\n    {ending}\n");
+    folder.write("python/sitecustomize.py", start_up);
+    run(folder.command(&INSTALL).env("PYTHONPATH", folder.path("python"))).exits(2).says("interrupted");
+    assert_eq!(folder.read("live.mod"), "MOD earlier");
+}
+
+#[test]
+fn a_packed_module_is_changed_where_it_is() {
+    let folder = village();
+    folder.bhvc(&INSTALL).exits(0);
+    folder.bhvc(&[&INSTALL[..5], &["village.mod"]].concat()).exits(0);
+    assert!(folder.bytes("village.mod") == folder.bytes("live.mod"));
+    folder.bhvc(&["uninstall", "--module", "village.mod"]).exits(0).says("Took the scripts out");
 }
 
 /// A script stands in for the program, and asks of its arguments what that does.
@@ -203,6 +228,18 @@ fn the_game_is_where_the_setting_or_the_variable_says() {
     run(&mut install_town(&folder, "folder", &[])).exits(2).says("the game is not there");
     folder.write("town/bhv.toml", "game = \"../my game\"");
     assert!(!run(&mut install_town(&folder, "folder", &[])).exits(0).err.contains("not found"));
+}
+
+#[test]
+fn the_game_is_found_in_any_of_steams_libraries() {
+    let folder = with_extern(r#"nwscript "SetPlotFlag($who, TRUE)""#);
+    modules(&folder, &["game", "games/steamapps/common/Neverwinter Nights", "full/nwscript.nss"]);
+    let library = folder.path("games").display().to_string().replace('\\', r"\\");
+    let list = format!("\"libraryfolders\"\n{{\n\t\"1\"\n\t{{\n\t\t\"path\"\t\t\"{library}\"\n\t}}\n}}\n");
+    for programs in [".", ".local/share", "Library/Application Support"] {
+        folder.write(&format!("{programs}/Steam/steamapps/libraryfolders.vdf"), &list);
+    }
+    run(&mut install_town(&folder, "folder", &[])).exits(0);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod install;
 mod lsp;
 mod module_scenes;
 mod module_tools;
+mod platforms;
 mod play;
 mod running;
 mod safety;

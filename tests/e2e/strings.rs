@@ -140,6 +140,7 @@ fn files_are_read_as_translators_tools_save_them() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "gettext is tried on Linux")]
 fn gettext_accepts_the_files_and_a_round_through_msgmerge_loses_nothing() {
     if Command::new("msgfmt").arg("--version").output().is_err() && std::env::var_os("BHV_NO_SKIP").is_none() {
         // `eprintln!` is not shown for a test that passes.

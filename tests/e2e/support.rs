@@ -4,6 +4,7 @@ use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 
 pub struct Folder(tempfile::TempDir);
 
@@ -14,7 +15,13 @@ pub struct Ran {
 }
 
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
+    static PATH: LazyLock<PathBuf> = LazyLock::new(|| built_in(env!("CARGO_MANIFEST_DIR")));
+    &PATH
+}
+
+/// Tests for Windows may be built on Linux, whose paths name no drive.
+fn built_in(path: &str) -> PathBuf {
+    std::path::absolute(path).unwrap()
 }
 
 /// The absolute path of a file in `examples/`.
@@ -60,7 +67,7 @@ impl Folder {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bhvc"));
+        let mut command = Command::new(built_in(env!("CARGO_BIN_EXE_bhvc")));
         command
             .args(args)
             .current_dir(self.0.path())

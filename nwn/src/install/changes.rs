@@ -54,10 +54,10 @@ impl Changes {
         Ok(list.into_iter().map(|(change, file)| Changed { change, file }).collect())
     }
 
-    pub fn apply(&self, source: &Source, out: &Path, header: &str, mode: Mode) -> Result<(), Error> {
-        match &source.archive {
+    pub fn apply(&self, source: Source, out: &Path, header: &str, mode: Mode) -> Result<(), Error> {
+        match source.archive {
             Some(archive) => packed::write(archive, self, out, mode),
-            None => folder::write(source, self, out, header, mode),
+            None => folder::write(&source, self, out, header, mode),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 use std::{fmt, fs, io};
 
 use super::Files;
@@ -144,7 +144,8 @@ fn with_python(job: &Job, folder: &Path) -> io::Result<Option<Run>> {
         Some(game) => _ = command.arg("--game").env("NWN_ROOT", game),
         None => job.declare_without_the_game(folder)?,
     }
-    Ok(run(&mut command, job.game.is_some()))
+    // On Windows it would otherwise print in the system's code page.
+    run(command.env("PYTHONIOENCODING", "utf-8"), job.game.is_some())
 }
 
 fn first_with_package(pythons: &[OsString]) -> io::Result<Option<&OsString>> {
@@ -160,12 +161,26 @@ fn first_with_package(pythons: &[OsString]) -> io::Result<Option<&OsString>> {
     Ok(None)
 }
 
-/// A Python that Ctrl-C finds starting up exits as one that lacks the package does, but names the cause.
-fn was_interrupted(probe: &Output) -> bool {
+/// Python, as it starts up, and `nwn_script_comp` answer Ctrl-C with the code of any failure, but name the cause.
+fn was_interrupted(output: &Output) -> bool {
     const IN_A_SHELL: i32 = 130;
     const ON_WINDOWS: i32 = 0xC000_013A_u32.cast_signed();
-    matches!(probe.status.code(), None | Some(IN_A_SHELL | ON_WINDOWS))
-        || String::from_utf8_lossy(&probe.stderr).contains("KeyboardInterrupt")
+    let said = String::from_utf8_lossy(&output.stderr);
+    let names_it = |line: &str| line.starts_with("KeyboardInterrupt") || line.starts_with("SIGINT");
+    matches!(output.status.code(), Some(IN_A_SHELL | ON_WINDOWS))
+        || was_told_to_end(output.status)
+        || !output.status.success() && said.lines().any(names_it)
+}
+
+/// By SIGHUP, SIGINT or SIGTERM. Any other signal is a crash.
+#[cfg(unix)]
+fn was_told_to_end(status: ExitStatus) -> bool {
+    matches!(std::os::unix::process::ExitStatusExt::signal(&status), Some(1 | 2 | 15))
+}
+
+#[cfg(not(unix))]
+fn was_told_to_end(_: ExitStatus) -> bool {
+    false
 }
 
 fn with_program(job: &Job, folder: &Path) -> io::Result<Option<Run>> {
@@ -181,14 +196,14 @@ fn with_program(job: &Job, folder: &Path) -> io::Result<Option<Run>> {
         with_game.arg("--root").arg(game);
     }
     // It knows of places for the game that we do not.
-    let first = run(with_game.args(["-c", SCRIPTS]), true);
+    let first = run(with_game.args(["-c", SCRIPTS]), true)?;
     if job.game.is_some()
         || !first.as_ref().and_then(|run| run.failure.as_ref()).is_some_and(|report| lacks_game(report))
     {
         return Ok(first);
     }
     job.declare_without_the_game(folder)?;
-    Ok(run(command().args(["--root", EMPTY, "--no-keys", "--no-ovr", "-c", SCRIPTS]), false))
+    run(command().args(["--root", EMPTY, "--no-keys", "--no-ovr", "-c", SCRIPTS]), false)
 }
 
 /// Its failure is about no script.
@@ -197,12 +212,15 @@ fn lacks_game(report: &str) -> bool {
 }
 
 /// `None` if the tool is not there.
-fn run(command: &mut Command, had_game: bool) -> Option<Run> {
-    let output = command.stdin(Stdio::null()).output().ok()?;
+fn run(command: &mut Command, had_game: bool) -> io::Result<Option<Run>> {
+    let Ok(output) = command.stdin(Stdio::null()).output() else { return Ok(None) };
+    if was_interrupted(&output) {
+        return Err(io::ErrorKind::Interrupted.into());
+    }
     let printed = [&output.stdout[..], &output.stderr].concat();
     let report = match bhv_files::decode(&printed).text.trim_end() {
         "" => format!("it ended with {}", output.status),
         text => text.into(),
     };
-    Some(Run { failure: (!output.status.success()).then_some(report), had_game })
+    Ok(Some(Run { failure: (!output.status.success()).then_some(report), had_game }))
 }

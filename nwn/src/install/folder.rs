@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use bhv_files::Draft;
+use bhv_files::{Draft, real_path};
 
 use super::changes::{Changes, Mode};
 use super::{hook, our_resources, places};
@@ -25,8 +25,8 @@ pub fn write(source: &Source, changes: &Changes, out: &Path, header: &str, mode:
     let mut removed: BTreeSet<String> = present.filter(|path| !plan.contains_key(*path)).map(String::from).collect();
     let hook = places.get(format!("{}.nss", hook::NAME).as_str()).map_or("", String::as_str);
 
-    let root = source.path.canonicalize().at(&source.path)?;
-    if out.canonicalize().is_ok_and(|out| out == root) {
+    let root = real_path(&source.path).at(&source.path)?;
+    if real_path(out).is_ok_and(|out| out == root) {
         // Scripts that the project's patterns leave out are not resources, but they are somebody's.
         let taken = |name: &&String| source.file(name) != Some(place(name)) && out.join(place(name)).exists();
         if let Some(name) = changes.written.keys().find(taken) {
@@ -50,7 +50,7 @@ pub fn write(source: &Source, changes: &Changes, out: &Path, header: &str, mode:
 fn check_destination(root: &Path, out: &Path, plan: &Plan) -> Result<(), Error> {
     let absolute = std::path::absolute(out).at(out)?;
     let is_inside =
-        absolute.ancestors().find_map(|folder| folder.canonicalize().ok()).is_some_and(|it| it.starts_with(root));
+        absolute.ancestors().find_map(|folder| real_path(folder).ok()).is_some_and(|it| it.starts_with(root));
     let looks_packed = out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mod"));
     let problem = if out.is_file() || looks_packed && !out.is_dir() {
         "the module is a folder, so its copy is one too; give a folder, or pack the module first"

@@ -50,7 +50,7 @@ pub enum Refusal {
     File(Error),
     /// There is none now, and the scripts that one made for an earlier install would be lost.
     NoCompiler,
-    /// The search for a compiler was cut short.
+    /// The compiler, or the search for one, was cut short.
     Interrupted,
     Rejected(Rejection),
 }
@@ -66,7 +66,7 @@ impl fmt::Display for Refusal {
         match self {
             Refusal::File(error) => error.fmt(out),
             Refusal::NoCompiler => out.write_str("no script compiler was found"),
-            Refusal::Interrupted => out.write_str("the search for a script compiler was interrupted"),
+            Refusal::Interrupted => out.write_str("the script compiler was interrupted"),
             Refusal::Rejected(rejection) => rejection.fmt(out),
         }
     }
@@ -148,7 +148,8 @@ pub fn install(module: &Path, out: &Path, scripts: &Scripts, setup: &Setup, mode
 
     let changes = Changes { removed: ours.into_iter().filter(|name| !written.contains_key(name)).collect(), written };
     let changed = changes.listed(&source)?;
-    changes.apply(&source, if out == module { &source.path } else { out }, scripts.header, mode)?;
+    let out = if out == module { source.path.clone() } else { out.to_owned() };
+    changes.apply(source, &out, scripts.header, mode)?;
     Ok(Installed { scripts: count, compilation, earlier_load_script: earlier, changed })
 }
 

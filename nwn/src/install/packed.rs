@@ -9,7 +9,7 @@ use crate::erf::{Archive, Content};
 use crate::error::{At, Error};
 use crate::source::INFO;
 
-pub fn write(archive: &Archive, changes: &Changes, out: &Path, mode: Mode) -> Result<(), Error> {
+pub fn write(archive: Archive, changes: &Changes, out: &Path, mode: Mode) -> Result<(), Error> {
     if out.exists() && !is_replaceable(out) {
         return Err(Error::new(out, "this exists and is not a `.mod` file; give another place for the copy"));
     }
@@ -28,7 +28,13 @@ pub fn write(archive: &Archive, changes: &Changes, out: &Path, mode: Mode) -> Re
     }
     let scripts = changes.written.iter().filter(|(name, _)| *name != INFO);
     contents.extend(scripts.map(|(name, bytes)| Content::New(name, bytes)));
-    bhv_files::replace(out, |draft| archive.write(&contents, draft)).at(out)
+    bhv_files::replace(out, |draft| {
+        let written = archive.write(&contents, draft);
+        // It may be `out` itself, which on exFAT and some shares cannot be replaced while it is open.
+        drop(archive);
+        written
+    })
+    .at(out)
 }
 
 fn is_replaceable(path: &Path) -> bool {

@@ -39,7 +39,8 @@ pub fn uninstall(module: &Path, header: &str, setup: &Setup, mode: Mode) -> Resu
     let changes = Changes { written, removed: ours };
     let changed = changes.listed(&source)?;
     if !changed.is_empty() {
-        changes.apply(&source, &source.path, header, mode)?;
+        let out = source.path.clone();
+        changes.apply(source, &out, header, mode)?;
     }
     Ok(Uninstalled { changed, load_script, dependants })
 }

@@ -3,7 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use tempfile::TempPath;
+
+/// In milliseconds. On Windows a virus scanner, an indexer or an editor may have a file open for a moment.
+const PAUSES: [u64; 6] = [10, 30, 60, 150, 250, 500];
 
 /// A hidden file beside the one that it will replace. Dropping it removes it.
 pub struct Draft {
@@ -20,7 +24,7 @@ pub struct Written {
 impl Draft {
     /// The folder must exist. A link stays a link, and the file behind it keeps its permissions.
     pub fn of(path: &Path) -> io::Result<Draft> {
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let target = crate::real_path(path).or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
         // Opened here, since a temporary file is otherwise for its owner's eyes only.
         let create = |path: &Path| File::options().write(true).create_new(true).open(path);
@@ -60,8 +64,30 @@ impl Write for Draft {
 }
 
 impl Written {
-    pub fn put_in_place(self) -> io::Result<()> {
-        Ok(self.temporary.persist(self.target)?)
+    /// On some disks this fails while the file is open, so the caller must have closed it.
+    pub fn put_in_place(mut self) -> io::Result<()> {
+        let mut pauses = PAUSES.iter();
+        while let Err(error) = fs::rename(&self.temporary, &self.target) {
+            if !self.is_held_open(&error) {
+                return Err(error);
+            }
+            let Some(&pause) = pauses.next() else {
+                let message = "another program has it open; close it there, and try again";
+                return Err(io::Error::new(io::ErrorKind::ResourceBusy, message));
+            };
+            std::thread::sleep(Duration::from_millis(pause));
+        }
+        self.temporary.disable_cleanup(true);
+        Ok(())
+    }
+
+    /// Windows gives one of its two errors for that to a read-only file and to a folder too.
+    fn is_held_open(&self, error: &io::Error) -> bool {
+        const ACCESS_DENIED: i32 = 5;
+        const SHARING_VIOLATION: i32 = 32;
+        cfg!(windows)
+            && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+            && !fs::metadata(&self.target).is_ok_and(|found| found.is_dir() || found.permissions().readonly())
     }
 }
 

@@ -43,7 +43,11 @@ impl FileSystem for Disk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        fs::canonicalize(or_current(path))
+        bhv_files::real_path(or_current(path))
+    }
+
+    fn spelling(&self, path: &Path) -> PathBuf {
+        bhv_files::as_on_disk(path)
     }
 
     fn is_link(&self, path: &Path) -> bool {

@@ -32,6 +32,11 @@ pub trait FileSystem: Send + Sync {
     /// The same for every path that leads to one file.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
 
+    /// With each name in the case that it has, where case is ignored. Links are not followed.
+    fn spelling(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
     fn is_link(&self, path: &Path) -> bool;
 
     fn is_read_only(&self, path: &Path) -> bool;

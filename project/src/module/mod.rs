@@ -73,7 +73,7 @@ pub(crate) fn stamp(path: &Path) -> u64 {
             let mut hasher = DefaultHasher::new();
             (&path, metadata.len(), metadata.modified().ok()).hash(&mut hasher);
             stamp = stamp.wrapping_add(hasher.finish());
-        } else if !path.is_symlink() || path.canonicalize().is_ok_and(|real| linked.insert(real)) {
+        } else if !path.is_symlink() || bhv_files::real_path(&path).is_ok_and(|real| linked.insert(real)) {
             let is_ours =
                 |inner: &Path| inner.extension().is_some_and(|it| NO_RESOURCES.iter().any(|ours| it == *ours));
             let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());

@@ -28,6 +28,10 @@ pub fn decoded(uri: &str) -> String {
     parts.for_each(|part| {
         bytes.extend([u8::from_str_radix(&part[..2], 16).unwrap()].into_iter().chain(part[2..].bytes()))
     });
+    // VS Code takes a drive's letter in either case.
+    if bytes.get("file:///c".len()) == Some(&b':') {
+        bytes["file:///".len()].make_ascii_lowercase();
+    }
     String::from_utf8(bytes).unwrap()
 }
 
@@ -75,7 +79,8 @@ impl Editor {
     /// `root` is the folder that it has open, within `folder`.
     pub fn able_to(capabilities: Value, folder: Folder, root: Option<&str>) -> Editor {
         let mut command = folder.command(&["lsp"]);
-        command.env("XDG_CACHE_HOME", folder.path(".cache")).stdin(Stdio::piped()).stderr(Stdio::inherit());
+        command.envs(["XDG_CACHE_HOME", "LOCALAPPDATA"].map(|name| (name, folder.path(".cache"))));
+        command.stdin(Stdio::piped()).stderr(Stdio::inherit());
         let mut server = command.spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
@@ -98,12 +103,13 @@ impl Editor {
         editor
     }
 
-    /// Escaped as VS Code does it, colons too.
+    /// As VS Code writes it, which on Windows is `file:///c%3A/`.
     pub fn uri(&self, name: &str) -> String {
         if name.starts_with("untitled:") || name.starts_with("file:") {
             return name.into();
         }
-        let path = self.folder.path(name).display().to_string().replace('\\', "/");
+        let mut path = self.folder.path(name).display().to_string().replace('\\', "/");
+        path[..1].make_ascii_lowercase();
         let escape = |byte: u8| {
             if byte.is_ascii_alphanumeric() || b"/.-_".contains(&byte) {
                 char::from(byte).into()

@@ -3,6 +3,7 @@
 mod client;
 mod features;
 mod renaming;
+mod spelling;
 mod surviving;
 
 use crate::support::*;

@@ -1,4 +1,4 @@
-use crate::*;
+use bhv_files::*;
 use std::fs;
 use std::io::{self, Write};
 
@@ -80,4 +80,35 @@ fn lines_are_counted_as_an_editor_counts_them() {
     let mut lines = Vec::new();
     read_lines(&b"a\r\n\r\nb\n\nc\rd\n"[..], |line, _| lines.push(line.to_owned())).unwrap();
     assert_eq!(lines, ["a", "", "b", "", "c", "d"]);
+}
+
+#[test]
+fn a_path_takes_the_case_that_it_has_on_a_disk_that_ignores_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = as_on_disk(folder.path());
+    fs::create_dir(root.join("Café")).unwrap();
+    fs::write(root.join("Café/Guard.bhv"), "").unwrap();
+    let ignores_case = root.join("CAFÉ").exists();
+    assert!(ignores_case || !cfg!(windows));
+    for (written, listed) in [("cafÉ/guard.BHV", "Café/Guard.bhv"), ("CAFÉ/New.bhv", "Café/New.bhv")] {
+        assert_eq!(as_on_disk(&root.join(written)), root.join(if ignores_case { listed } else { written }));
+        assert_eq!(as_on_disk(&root.join(listed)), root.join(listed));
+    }
+}
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_another_program_holds_is_said_to_be_open() {
+    use std::os::windows::fs::OpenOptionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    fs::write(&path, "first").unwrap();
+    assert!(!real_path(&path).unwrap().to_str().unwrap().contains('?'));
+    let held = fs::File::options().read(true).share_mode(1).open(&path).unwrap();
+    let refused = replace(&path, |draft| draft.write_all(b"second")).unwrap_err();
+    assert!(refused.to_string().contains("another program has it open"), "{refused}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    drop(held);
+    replace(&path, |draft| draft.write_all(b"third")).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"third");
 }
