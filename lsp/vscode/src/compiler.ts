@@ -1,50 +1,10 @@
-// The `bhvc` program, and the language server that it runs.
+// The language server, and the `bhvc` that it runs in.
 
-import { execFile } from "node:child_process";
 import { homedir } from "node:os";
-import path from "node:path";
-import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
-import { enclosingProject, findCompiler } from "./paths";
-
-const CHOOSE = "Choose bhvc…";
-
-const NOT_FOUND =
-  "bhv needs the program bhvc, which was not found. Unpack the release archive that this extension came in, and " +
-  "choose bhvc in its bin folder. To build it instead, run `cargo install --path .` in bhv's source.";
-
-/** Where `bhvc` is. If it is nowhere, the user is told how to get it. */
-async function locate(): Promise<string | undefined> {
-  const setting: unknown = vscode.workspace.getConfiguration("bhv").get("path") ?? "";
-  const { isTrusted, workspaceFolders } = vscode.workspace;
-  const workspace = isTrusted ? workspaceFolders?.[0]?.uri.fsPath : undefined;
-  const surroundings = { env: process.env, home: homedir(), workspace };
-  const found = typeof setting === "string" ? findCompiler(setting, surroundings) : undefined;
-  if (found !== undefined && (await isCompiler(found))) return found;
-
-  const named = `The setting bhv.path is ${typeof setting === "string" ? `"${setting}"` : JSON.stringify(setting)}`;
-  const isUnsought = !isTrusted && typeof setting === "string" && !path.isAbsolute(setting);
-  const lack = isUnsought ? "a folder that is not trusted is not searched for it" : "there is no program there";
-  if (found === undefined) void offerToChoose(setting === "" ? NOT_FOUND : `${named}, but ${lack}.`);
-  else void offerToChoose(`${found} does not work as bhvc. Name the right program in the setting bhv.path.`);
-  return undefined;
-}
-
-async function isCompiler(program: string): Promise<boolean> {
-  const asked = promisify(execFile)(program, ["--version"], { cwd: homedir(), timeout: 60_000 });
-  asked.child.stdin?.end();
-  return asked.then(
-    ({ stdout }) => stdout.startsWith("bhvc "),
-    () => false,
-  );
-}
-
-async function offerToChoose(message: string): Promise<void> {
-  if ((await vscode.window.showErrorMessage(message, CHOOSE)) !== CHOOSE) return;
-  const [file] = (await vscode.window.showOpenDialog({ title: "Where is bhvc?" })) ?? [];
-  if (file) await vscode.workspace.getConfiguration("bhv").update("path", file.fsPath, true);
-}
+import { locate, shareWithTerminals } from "./locate";
+import { enclosingProject } from "./paths";
 
 export class Server {
   private client: LanguageClient | undefined;
@@ -54,6 +14,8 @@ export class Server {
   private readonly log = vscode.window.createOutputChannel("bhv", { log: true });
   private readonly restarted = new vscode.EventEmitter<void>();
   readonly onRestart = this.restarted.event;
+
+  constructor(private readonly context: vscode.ExtensionContext) {}
 
   async restart(): Promise<void> {
     await this.inTurn(async () => {
@@ -106,7 +68,8 @@ export class Server {
   }
 
   private async startNow(): Promise<void> {
-    this.program = await locate();
+    this.program = await locate(this.context);
+    shareWithTerminals(this.context, this.program);
     if (this.program === undefined) return;
     this.client = new LanguageClient(
       "bhv",

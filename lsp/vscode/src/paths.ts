@@ -1,6 +1,6 @@
 // Finding the compiler and the project on disk.
 
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { accessSync, chmodSync, constants, existsSync, statSync } from "node:fs";
 import path from "node:path";
 
 const PROGRAM = process.platform === "win32" ? "bhvc.exe" : "bhvc";
@@ -10,6 +10,24 @@ export interface Surroundings {
   home: string;
   /** What a relative setting counts from. A folder that is not trusted must not be given. */
   workspace?: string | undefined;
+}
+
+/** The extension's own `bhvc`. Whatever unpacked it may have dropped its permission to run. */
+export function bundledCompiler(extension: string): string | undefined {
+  const file = path.join(extension, "bin", PROGRAM);
+  try {
+    if (!isProgram(file)) chmodSync(file, 0o755);
+    return file;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What must go before the `PATH` for a shell to find this program as `bhvc`, if anything. */
+export function pathPrefix(program: string, { PATH = "" }: NodeJS.ProcessEnv): string | undefined {
+  const found = PATH.split(path.delimiter).map((folder) => path.join(folder, PROGRAM));
+  if (path.basename(program).toLowerCase() !== PROGRAM || found.find(isProgram) === program) return undefined;
+  return path.dirname(program) + path.delimiter;
 }
 
 /** The setting may name the program or its folder, or be a name to look for. If it is set, nothing else will do. */

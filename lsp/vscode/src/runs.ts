@@ -30,7 +30,7 @@ export async function simulate(run: Run, time: string): Promise<{ page: string; 
   const page = path.join(scratch, "replay.html");
   const args = ["sim", ...options(run), `--for=${time}`, "--html", page];
   try {
-    const settings = { cwd: folderOf(run.project), signal: run.signal, maxBuffer: 64 << 20 };
+    const settings = { cwd: folderOf(run.project), signal: run.signal, maxBuffer: 64 << 20, windowsHide: true };
     const { stderr } = await promisify(execFile)(run.compiler, args, settings);
     return { page: await readFile(page, "utf8"), warnings: warningsIn(stderr) };
   } catch (error) {
@@ -53,7 +53,8 @@ export interface Viewer {
 /** Starts a world that runs while the page asks it to. Gives the way to pass on the page's requests. */
 export function play(run: Run, viewer: Viewer): (request: object) => void {
   const { signal } = run;
-  const child = spawn(run.compiler, ["play", ...options(run), "--stdio"], { cwd: folderOf(run.project), signal });
+  const settings = { cwd: folderOf(run.project), signal, windowsHide: true };
+  const child = spawn(run.compiler, ["play", ...options(run), "--stdio"], settings);
   let printed = "";
   let hasPage = false;
   const note = (text: unknown) => (printed = (printed + String(text)).slice(-1 << 16));

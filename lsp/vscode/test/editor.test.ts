@@ -288,6 +288,41 @@ void test("the preview plays a scene as `bhvc play` does", OPTIONS, async (conte
   });
 });
 
+const TASKS = { version: "2.0.0", tasks: [{ label: "Which", type: "process", command: "bhvc", args: ["--version"], problemMatcher: [] }] };
+
+void test("terminals and tasks find the extension's bhvc, or the one that the setting names", OPTIONS, async (context) => {
+  const files = { ".vscode/tasks.json": JSON.stringify(TASKS), "../mine/bhvc": "#!/bin/sh\necho bhvc of-my-own\n" };
+  const { page, project, configure } = await openEditor(context, { files });
+  const author = new Author(page);
+  const shows = (text: RegExp) => page.locator(".xterm-rows", { hasText: text }).waitFor();
+  // Until the extension has answered, a new terminal would not have its PATH.
+  const terminalHas = async (folder: string) => {
+    await author.command("Terminal: Create New Terminal");
+    await shows(/[$#]\s/);
+    await author.command("Terminal: Show Environment Contributions");
+    await author.line(folder).waitFor();
+    await author.command("View: Close Editor");
+    await author.command("Terminal: Kill All Terminals");
+  };
+
+  await author.step("a terminal starts a project, in a folder that has no bhv yet", async () => {
+    await page.locator(".explorer-item", { hasText: ".vscode" }).waitFor();
+    await terminalHas("bhv.bhv");
+    await author.command("Terminal: Create New Terminal");
+    await shows(/[$#]\s/);
+    await page.keyboard.type("bhvc new village\n");
+    await page.locator(".explorer-item", { hasText: "village" }).waitFor();
+  });
+
+  await author.step("a task runs the bhvc that the setting names", async () => {
+    configure({ "bhv.path": path.join(project, "../mine") });
+    await terminalHas("mine");
+    await author.command("Tasks: Run Task");
+    await author.choose("Which");
+    await shows(/bhvc\sof-my-own/);
+  });
+});
+
 void test("nothing is run from a folder that is not trusted", OPTIONS, async (context) => {
   const files = { "bhv.toml": "", "a.bhv": "", "bhvc.exe": '#!/bin/sh\ntouch "$0.ran"\n' };
   const { page, project } = await openEditor(context, { files, isTrusted: false, settings: { "bhv.path": "bhvc.exe" } });

@@ -35,6 +35,18 @@ const codeServer = [path.join(tools, "bin/code-server"), ...onPath("code-server"
 const browser = onPath("chromium").find(existsSync);
 const compiler = path.resolve(process.env.BHVC ?? path.join(REPOSITORY, "target/debug/bhvc"));
 
+let packed = process.env.BHV_VSIX;
+
+/** The extension with that `bhvc` in it, unless `BHV_VSIX` names one. */
+function extension(): string {
+  if (packed === undefined) {
+    const host = execFileSync("rustc", ["--print", "host-tuple"], { encoding: "utf8" }).trim();
+    execFileSync("./package", ["out/bhv.vsix", host, compiler], { stdio: "inherit" });
+    packed = "out/bhv.vsix";
+  }
+  return path.resolve(packed);
+}
+
 /** Why the test cannot run here, if it cannot and may be skipped. */
 export const skip =
   !(codeServer && browser) &&
@@ -56,7 +68,7 @@ export interface Setup {
   settings?: Record<string, unknown>;
 }
 
-/** Opens a new folder, and cleans up when the test ends. */
+/** Opens a new folder, where the only `bhvc` is the extension's own, and cleans up when the test ends. */
 export async function openEditor(context: TestContext, { files, isTrusted = true, settings }: Setup): Promise<Editor> {
   if (!codeServer || !browser) throw new Error("code-server or chromium is missing: run .ci/install-editor-tools");
   if (!existsSync(compiler)) throw new Error(`there is no ${compiler}: run \`cargo build\`, or set BHVC`);
@@ -73,23 +85,26 @@ export async function openEditor(context: TestContext, { files, isTrusted = true
     writeFileSync(file, contents, { mode: 0o755 });
   };
   const configure = (values: Record<string, unknown> = {}) => {
-    write(path.join(scratch, "data/Machine/settings.json"), JSON.stringify({ "bhv.path": compiler, ...values }));
+    write(path.join(scratch, "data/Machine/settings.json"), JSON.stringify(values));
   };
   for (const [name, contents] of Object.entries(files)) write(path.join(project, name), contents);
   write(path.join(scratch, "data/User/settings.json"), JSON.stringify(SETTINGS));
   configure(settings);
 
+  const withoutCompiler = onPath("bhvc").filter((file) => !existsSync(file)).map((file) => path.dirname(file));
   const env = {
     ...process.env,
     // code-server needs the Node that was installed with it.
-    PATH: [path.dirname(codeServer), process.env.PATH].join(path.delimiter),
+    PATH: [path.dirname(codeServer), ...withoutCompiler].join(path.delimiter),
+    HOME: scratch,
+    CARGO_HOME: scratch,
     XDG_CONFIG_HOME: scratch,
     XDG_DATA_HOME: scratch,
     XDG_CACHE_HOME: scratch,
     EXTENSIONS_GALLERY: "{}",
   };
   const folders = ["--user-data-dir", path.join(scratch, "data"), "--extensions-dir", path.join(scratch, "extensions")];
-  execFileSync(codeServer, [...folders, "--install-extension", path.resolve("bhv.vsix")], { env });
+  execFileSync(codeServer, [...folders, "--install-extension", extension()], { env });
   const disabled = ["telemetry", "update-check", "proxy"].map((what) => `--disable-${what}`);
   if (isTrusted) disabled.push("--disable-workspace-trust");
   const server = spawn(codeServer, [...folders, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...disabled], {

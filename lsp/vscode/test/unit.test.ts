@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, chmodSync, constants, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
@@ -7,7 +7,7 @@ import { createOnigScanner, createOnigString, loadWASM } from "vscode-oniguruma"
 import { INITIAL, parseRawGrammar, Registry } from "vscode-textmate";
 import { linksIn, warningsIn } from "../src/output";
 import { asJump, notice } from "../src/page";
-import { enclosingProject, findCompiler } from "../src/paths";
+import { bundledCompiler, enclosingProject, findCompiler, pathPrefix } from "../src/paths";
 
 const home = mkdtempSync(path.join(tmpdir(), "bhv é "));
 after(() => {
@@ -33,6 +33,19 @@ void test("bhvc is found by the setting, then on the PATH, then where cargo puts
   for (const setting of [chosen, `"${chosen}"`, "~/my tools"])
     assert.equal(findCompiler(setting, surroundings), chosen);
   assert.equal(findCompiler("~/nowhere", surroundings), undefined);
+});
+
+void test("the extension's own bhvc is made runnable, and goes before any other on a terminal's PATH", () => {
+  const name = process.platform === "win32" ? "bhvc.exe" : "bhvc";
+  assert.equal(bundledCompiler(path.join(home, "extension")), undefined);
+  const own = create("extension", "bin", name);
+  chmodSync(own, 0o644);
+  assert.equal(bundledCompiler(path.join(home, "extension")), own);
+  accessSync(own, constants.X_OK);
+  const other = create("old", name);
+  const env = { PATH: [other, own].map((file) => path.dirname(file)).join(path.delimiter) };
+  assert.equal(pathPrefix(own, env), path.dirname(own) + path.delimiter);
+  assert.equal(pathPrefix(other, env), undefined);
 });
 
 void test("a relative setting counts from the open folder only if that is given, as a trusted one is", () => {
