@@ -30,6 +30,10 @@ fn todays_header_has_all_that_each_release_had() {
     for release in kept.filter(|path| path.is_dir()) {
         let released = read(release.join("bhv.h"));
         assert!(released.len() > 50);
-        assert_eq!(Vec::from_iter(released.difference(&today)), [""; 0]);
+        // It alone may gain fields at its end, as a host neither makes one nor indexes an array of them.
+        let has_grown = |old: &str| {
+            old.strip_suffix("}bhv_call").is_some_and(|start| today.iter().any(|new| new.starts_with(start)))
+        };
+        assert_eq!(Vec::from_iter(released.difference(&today).filter(|old| !has_grown(old))), [""; 0]);
     }
 }
