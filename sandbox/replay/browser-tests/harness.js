@@ -11,6 +11,8 @@ import { after, before, describe } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
+/** @typedef {import("playwright-core").Page} Page */
+
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 
 /** `CHROMIUM`, or else the first on the path. */
@@ -111,15 +113,18 @@ export async function serve(args, use) {
  * @param {import("playwright-core").Browser} browser
  * @param {string} file or the address that `serve` gave
  * @param {(page: import("playwright-core").Page) => Promise<void>} use
- * @param {{ dark?: boolean, prepare?: () => void }} [options] `prepare` runs in the page, before its own script
+ * @param {{ dark?: boolean, prepare?: () => void, viewport?: { width: number, height: number } }} [options] `prepare` runs in the page, before its own script
  */
-export async function visit(browser, file, use, { dark = false, prepare } = {}) {
+export async function visit(browser, file, use, { dark = false, prepare, viewport = { width: 1360, height: 860 } } = {}) {
   const isServed = file.startsWith("http:");
   const url = isServed ? file : pathToFileURL(file).href;
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, colorScheme: dark ? "dark" : "light" });
+  const context = await browser.newContext({ viewport, colorScheme: dark ? "dark" : "light" });
+  const page = await context.newPage();
+  /** @param {string} address */
+  const isOwn = (address) => address === url || address.startsWith("blob:") || (isServed && address === `${url}exchange`);
   /** @type {string[]} */
   const faults = [];
-  page.on("request", (request) => request.url() === url || (isServed && request.url() === `${url}exchange`) || faults.push(`asked for ${request.url()}`));
+  page.on("request", (request) => isOwn(request.url()) || faults.push(`asked for ${request.url()}`));
   page.on("console", (message) => (isServed && message.text().includes("net::ERR_")) || faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(String(error)));
   if (prepare) await page.addInitScript(prepare);
@@ -129,7 +134,7 @@ export async function visit(browser, file, use, { dark = false, prepare } = {}) 
     await use(page);
     assert.deepEqual(faults, []);
   } finally {
-    await page.close();
+    await context.close();
   }
 }
 

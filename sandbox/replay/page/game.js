@@ -2,12 +2,13 @@
 
 import { formatTime } from "./clock.js";
 import { Region, byId, make, prose } from "./dom.js";
+import { editor } from "./host.js";
 import { keepTest } from "./keeping.js";
 import { momentLink } from "./links.js";
 import { data } from "./model.js";
 import { Player } from "./player.js";
 import { Settings } from "./settings.js";
-import { editor, placeLink } from "./source.js";
+import { placeLink } from "./source.js";
 import { TakeOver } from "./takeover.js";
 
 /** In milliseconds: a step of the sandbox, and how long a message stays on the map. */

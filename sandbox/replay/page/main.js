@@ -3,6 +3,7 @@
 import { formatElapsed, formatTime, gameClock } from "./clock.js";
 import { Region, byId, clamp, make, prose } from "./dom.js";
 import { PlayControls } from "./game.js";
+import { editor, isInPlayground } from "./host.js";
 import { Inspector } from "./inspector.js";
 import { bindKeys } from "./keys.js";
 import { drawLearning } from "./learning.js";
@@ -12,7 +13,6 @@ import { MemoryPanel } from "./memory.js";
 import { characters, data, indexAt, subjectNamed, subjects } from "./model.js";
 import { Playback } from "./playback.js";
 import { drawMotives } from "./plot.js";
-import { editor } from "./source.js";
 import { SpeechPanel } from "./speech.js";
 import { SummaryPanel, failureWords } from "./summary.js";
 import { followTheme } from "./theme.js";
@@ -32,6 +32,8 @@ function firstView() {
 }
 
 const view = firstView();
+// A newcomer sees the timeline fill at once.
+if (isInPlayground && data.live) byId("span", HTMLSelectElement).value = "20000";
 
 /** @type {Controls} */
 const controls = {
@@ -147,5 +149,6 @@ followTheme(byId("theme", HTMLElement), render);
 controls.refresh();
 new ResizeObserver(render).observe(byId("stage", HTMLElement));
 if (playControls) showPanel("game");
-if (data.live === "follow") playback.play();
+const startsByItself = isInPlayground && !data.failure && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+if (data.live === "follow" || startsByItself) playback.play();
 void liveRun?.keepUp();

@@ -1,9 +1,8 @@
 // Links to lines of source.
 
 import { byId, link, make } from "./dom.js";
+import { editor } from "./host.js";
 import { data } from "./model.js";
-
-export const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : undefined;
 
 /** @param {string} file a path, and after a line break the number of its edition, if it is not the first */
 function pathOf(file) {

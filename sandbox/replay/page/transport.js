@@ -1,6 +1,6 @@
 // How a page on a run that is still going reaches whatever runs it. Nothing else in the page knows.
 
-import { editor } from "./source.js";
+import { editor } from "./host.js";
 
 /**
  * Sends one request, when the last has been answered. It fails if nothing is there any more.

@@ -9,6 +9,7 @@ const MODULES: &[&str] = &[
     include_str!("../page/model.js"),
     include_str!("../page/clock.js"),
     include_str!("../page/theme.js"),
+    include_str!("../page/host.js"),
     include_str!("../page/source.js"),
     include_str!("../page/links.js"),
     include_str!("../page/memory.js"),
@@ -37,6 +38,8 @@ const MODULES: &[&str] = &[
     include_str!("../page/game.js"),
     include_str!("../page/main.js"),
 ];
+
+const STYLE: &str = concat!(include_str!("../page/base.css"), include_str!("../page/page.css"));
 
 #[derive(Clone, Debug, Default)]
 pub struct PageOptions {
@@ -83,7 +86,7 @@ impl Replay {
         let data = serde_json::to_string(&opening).expect("all keys are text").replace('<', "\\u003c");
         let html = include_str!("../page/page.html")
             .replacen("/* connect */", if options.live.is_some() { "'self'" } else { "'none'" }, 1)
-            .replacen("/* style */", include_str!("../page/page.css"), 1)
+            .replacen("/* style */", STYLE, 1)
             .replacen("/* script */", &script(), 1)
             .replacen("/* data */", &data, 1);
         Page { html, cut: self.cut() }
