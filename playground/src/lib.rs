@@ -74,7 +74,8 @@ struct Playground {
 
 impl Playground {
     fn new() -> Playground {
-        Playground { workspace: Workspace::unloaded(Path::new(""), true), suite: None, world: None }
+        let workspace = Workspace::unloaded_in(MemoryFiles::default(), Path::new(""), true);
+        Playground { workspace, suite: None, world: None }
     }
 
     fn set_files(&mut self, files: Vec<File>) {
