@@ -30,9 +30,13 @@ pub struct Compiled {
     pub messages: Vec<Message>,
 }
 
+type ModuleReader = fn(&Path, &bhv_nwn::Setup) -> Result<bhv_nwn::Module, Unreadable>;
+
 pub struct Workspace {
     pub(crate) db: Database,
     pub(crate) files: Arc<dyn FileSystem>,
+    /// `None` where the files hold no modules. It is a pointer so that the playground need not carry the reader.
+    module_reader: Option<ModuleReader>,
     /// The folder, or the single file.
     path: PathBuf,
     is_folder: bool,
@@ -55,6 +59,10 @@ pub struct Workspace {
     trained_path: Option<PathBuf>,
     pub(crate) tables: Option<Tables>,
     pub(crate) translations: Vec<Translation>,
+}
+
+fn module_reader(files: &impl FileSystem) -> Option<ModuleReader> {
+    if files.holds_game_modules() { Some(crate::module::read) } else { None }
 }
 
 fn standard_database() -> Database {
@@ -100,9 +108,15 @@ impl Workspace {
 
     /// A project that has only the standard library until [`Workspace::reload`].
     pub fn unloaded(path: &Path, is_folder: bool) -> Workspace {
+        Workspace::unloaded_in(Disk, path, is_folder)
+    }
+
+    /// The same, among other files than the disk's.
+    pub fn unloaded_in(files: impl FileSystem + 'static, path: &Path, is_folder: bool) -> Workspace {
         Workspace {
             db: standard_database(),
-            files: Arc::new(Disk),
+            module_reader: module_reader(&files),
+            files: Arc::new(files),
             path: path.to_owned(),
             is_folder,
             on_disk: HashMap::new(),
@@ -121,8 +135,9 @@ impl Workspace {
         }
     }
 
-    /// From the next [`Workspace::reload`] on, the project is read from these in place of the disk.
+    /// From the next [`Workspace::reload`] on, the project is read from these.
     pub fn set_file_system(&mut self, files: impl FileSystem + 'static) {
+        self.module_reader = module_reader(&files);
         self.files = Arc::new(files);
     }
 
@@ -247,7 +262,7 @@ impl Workspace {
 
     fn read_module(&mut self, written: Option<WrittenPath>, setup: bhv_nwn::Setup) {
         let mut written = written.filter(|_| self.chosen_module.is_none());
-        if let Some(written) = written.take_if(|_| !self.files.holds_game_modules()) {
+        if let Some(written) = written.take_if(|_| self.module_reader.is_none()) {
             let warning =
                 Message::warning("E0805", written.place, "a game module cannot be read here, so it is not used");
             self.problems.push(warning.help("`bhvc` on your own machine checks tags against it, and plays its areas"));
@@ -261,7 +276,8 @@ impl Workspace {
             return;
         }
         self.game_setup = setup;
-        let read = module.as_ref().map(|(path, _)| crate::module::read(path, &self.game_setup)).transpose();
+        let read =
+            module.as_ref().zip(self.module_reader).map(|((path, _), read)| read(path, &self.game_setup)).transpose();
         self.module = module.filter(|_| read.is_ok());
         self.game_module = read.unwrap_or_else(|unreadable| {
             match written {

@@ -26,8 +26,7 @@ impl Workspace {
         if sources.is_empty() {
             return Err("there is nothing to compile: no file's name ends in `.bhv`".into());
         }
-        let mut workspace = Workspace::unloaded(Path::new(""), true);
-        workspace.set_file_system(MemoryFiles::default());
+        let mut workspace = Workspace::unloaded_in(MemoryFiles::default(), Path::new(""), true);
         if texts.contains_key(Path::new(MANIFEST)) {
             workspace.follow_manifest_among(&texts);
         }
