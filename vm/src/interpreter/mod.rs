@@ -29,7 +29,6 @@ pub fn run(
 ) -> u32 {
     let get = |register: Register| registers[register.0 as usize].get();
     let set = |register: Register, word: u32| registers[register.0 as usize].set(word);
-    let apply = |op: Binary, [to, left, right]: Three| set(to, binary(op, get(left), get(right)));
     let instructions = &code.instructions[..];
     let start = code.starts[id as usize];
     let mut at = start.0 as usize;
@@ -52,14 +51,16 @@ pub fn run(
             }
             Instruction::StoreFrame(offset, from) => machine.frame[offset as usize] = get(from),
             Instruction::Unary(to, op, value) => set(to, unary(op, get(value))),
-            Instruction::Binary(op, three) => apply(op, three),
-            Instruction::Add(three) => apply(Binary::Add, three),
-            Instruction::And(three) => apply(Binary::And, three),
-            Instruction::Or(three) => apply(Binary::Or, three),
-            Instruction::Eq(three) => apply(Binary::Eq, three),
-            Instruction::Ne(three) => apply(Binary::Ne, three),
-            Instruction::FloatLt(three) => apply(Binary::FloatLt, three),
-            Instruction::FloatLe(three) => apply(Binary::FloatLe, three),
+            Instruction::Binary(op, three) => apply(registers, op, three),
+            Instruction::Add(three) => apply(registers, Binary::Add, three),
+            Instruction::And(three) => apply(registers, Binary::And, three),
+            Instruction::Or(three) => apply(registers, Binary::Or, three),
+            Instruction::Eq(three) => apply(registers, Binary::Eq, three),
+            Instruction::Ne(three) => apply(registers, Binary::Ne, three),
+            Instruction::Lt(three) => apply(registers, Binary::Lt, three),
+            Instruction::Le(three) => apply(registers, Binary::Le, three),
+            Instruction::FloatLt(three) => apply(registers, Binary::FloatLt, three),
+            Instruction::FloatLe(three) => apply(registers, Binary::FloatLe, three),
             Instruction::Select(condition, [to, then, otherwise]) => {
                 set(to, select_unpredictable(get(condition) != 0, get(then), get(otherwise)));
             }
@@ -133,6 +134,12 @@ pub fn run(
             Instruction::Give(value) => return value,
         }
     }
+}
+
+#[inline(always)]
+fn apply(registers: &[Cell<u32>], op: Binary, [to, left, right]: Three) {
+    let at = |register: Register| &registers[register.0 as usize];
+    at(to).set(binary(op, at(left).get(), at(right).get()));
 }
 
 fn unary(op: Unary, word: u32) -> u32 {

@@ -161,7 +161,13 @@ fn find_partner<'a>(
 ) -> Reg {
     let is_wanted = |code: &mut Builder<'a>, candidate: Reg, label: Label| {
         code.store(Space::Record, talk.at + Talk::PARTNER, &[candidate]);
-        guards(code, for_each, 0, Refuse { reason, label });
+        for guard in for_each {
+            // Which of them a candidate fails is of no interest.
+            match guard.bind {
+                None => code.jump_on(false, &guard.value, label),
+                Some(_) => guards(code, std::slice::from_ref(guard), 0, Refuse { reason, label }),
+            }
+        }
         // The reaction's claim must not clash with it.
         claim(code, behave, planned);
     };
