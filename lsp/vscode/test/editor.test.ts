@@ -295,28 +295,32 @@ void test("terminals and tasks find the extension's bhvc, or the one that the se
   const { page, project, configure } = await openEditor(context, { files });
   const author = new Author(page);
   const shows = (text: RegExp) => page.locator(".xterm-rows", { hasText: text }).waitFor();
-  // Until the extension has answered, a new terminal would not have its PATH.
-  const terminalHas = async (folder: string) => {
-    await author.command("Terminal: Create New Terminal");
-    await shows(/[$#]\s/);
-    await author.command("Terminal: Show Environment Contributions");
-    await author.line(folder).waitFor();
-    await author.command("View: Close Editor");
-    await author.command("Terminal: Kill All Terminals");
+  // Nothing shows when the extension has started or read a setting, but for what a new terminal is given.
+  const openTerminalWith = async (folder: string) => {
+    for (;;) {
+      await author.command("Terminal: Create New Terminal");
+      await shows(/[$#]\s/);
+      await author.command("Terminal: Show Environment Contributions");
+      await author.line("Terminal Environment Changes").waitFor();
+      const hasIt = (await author.line(folder).count()) > 0;
+      await author.command("View: Close All Editors");
+      if (hasIt) return;
+      await author.command("Terminal: Kill All Terminals");
+    }
   };
 
   await author.step("a terminal starts a project, in a folder that has no bhv yet", async () => {
     await page.locator(".explorer-item", { hasText: ".vscode" }).waitFor();
-    await terminalHas("bhv.bhv");
-    await author.command("Terminal: Create New Terminal");
-    await shows(/[$#]\s/);
+    await openTerminalWith("extensions/bhv.bhv");
+    await page.locator(".terminal-wrapper.active .xterm").click();
     await page.keyboard.type("bhvc new village\n");
     await page.locator(".explorer-item", { hasText: "village" }).waitFor();
   });
 
   await author.step("a task runs the bhvc that the setting names", async () => {
     configure({ "bhv.path": path.join(project, "../mine") });
-    await terminalHas("mine");
+    await author.command("Terminal: Kill All Terminals");
+    await openTerminalWith("/mine");
     await author.command("Tasks: Run Task");
     await author.choose("Which");
     await shows(/bhvc\sof-my-own/);
