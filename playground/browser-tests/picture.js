@@ -1,29 +1,31 @@
-// Remakes the picture in the docs, and measures the page. `BHVC` should name a release build.
+// Remakes the picture in the docs, and measures the page. `BHVC` names a release build to compare it with.
 
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { bhvc, checked, choose, launch, playground, press, root, visit, workerNamed, world } from "./harness.js";
+import { checked, choose, launch, playground, press, root, visit, workerNamed, world } from "./harness.js";
 
 const HOUR = 3_600_000;
 
-/** @param {() => unknown} act */
-async function milliseconds(act) {
-  const start = performance.now();
-  await act();
-  return Math.round(performance.now() - start);
-}
-
 console.log(`${statSync(playground).size} bytes; ${gzipSync(readFileSync(playground)).length} with gzip`);
 const browser = await launch();
+const devtools = await browser.newBrowserCDPSession();
+
+/** The seconds of processor time that pages and their workers have taken, which a busy machine does not inflate. */
+async function spent() {
+  const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
+  return processInfo.filter(({ type }) => type === "renderer").reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+}
+
 await visit(
   browser,
   playground,
   async (page) => {
     const frame = world(page);
     await frame.getByRole("button", { name: "Pause" }).waitFor();
-    console.log(`${Math.round(await page.evaluate(() => performance.now()))} ms until the world plays`);
+    console.log(`${(await spent()).toFixed(2)} s until the world plays`);
     await checked(page);
     await frame.locator("#time", { hasText: /^0:1/ }).waitFor();
     await frame.locator("#nearby").getByRole("button", { name: "oven" }).click();
@@ -36,7 +38,8 @@ await visit(
     await press(frame, "Pause");
     // The page's next request becomes an hour's run, which is answered a minute at a time.
     const worker = await workerNamed(page, "world");
-    const taken = await worker.evaluate(
+    const before = await spent();
+    await worker.evaluate(
       (hour) =>
         new Promise((resolve) => {
           const { encode } = TextEncoder.prototype;
@@ -44,20 +47,23 @@ await visit(
             TextEncoder.prototype.encode = encode;
             const question = JSON.parse(text);
             question.request.commands = Array(hour / 60_000).fill({ do: "run", to: hour });
-            const start = performance.now();
-            setTimeout(() => resolve(Math.round(performance.now() - start)));
+            setTimeout(resolve);
             return this.encode(JSON.stringify(question));
           };
         }),
       HOUR,
     );
-    console.log(`${taken} ms for an hour of the tavern, with its replay and its trace`);
+    console.log(`${((await spent()) - before).toFixed(2)} s for an hour of the tavern, with its replay and its trace`);
   },
   { viewport: { width: 1280, height: 720 } },
 );
 await browser.close();
 
-const folder = mkdtempSync(join(tmpdir(), "bhv-picture-"));
-const outputs = ["--html", join(folder, "tavern.html"), "--trace", join(folder, "tavern.jsonl"), "--reasons"];
-console.log(`${await milliseconds(() => bhvc("sim", "examples/tavern.bhv", "--for", "1h", ...outputs))} ms for the same in bhvc sim`);
-rmSync(folder, { recursive: true });
+if (process.env.BHVC) {
+  const folder = mkdtempSync(join(tmpdir(), "bhv-picture-"));
+  const outputs = ["--html", join(folder, "tavern.html"), "--trace", join(folder, "tavern.jsonl"), "--reasons"];
+  const sim = [process.env.BHVC, "sim", "examples/tavern.bhv", "--for", "1h", ...outputs];
+  const times = execFileSync("sh", ["-c", '"$@" >/dev/null && times', "sh", ...sim], { cwd: root, encoding: "utf8" });
+  console.log(`${times.trim().split("\n")[1]} (user, system) for the same in bhvc sim`);
+  rmSync(folder, { recursive: true });
+}
