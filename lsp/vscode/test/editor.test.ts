@@ -288,7 +288,8 @@ void test("the preview plays a scene as `bhvc play` does", OPTIONS, async (conte
   });
 });
 
-const TASKS = { version: "2.0.0", tasks: [{ label: "Which", type: "process", command: "bhvc", args: ["--version"], problemMatcher: [] }] };
+const TASK = { label: "Which", type: "shell", command: "bhvc", args: ["--version"], problemMatcher: [] };
+const TASKS = { version: "2.0.0", tasks: [{ ...TASK, group: { kind: "build", isDefault: true } }] };
 
 void test("terminals and tasks find the extension's bhvc, or the one that the setting names", OPTIONS, async (context) => {
   const files = { ".vscode/tasks.json": JSON.stringify(TASKS), "../mine/bhvc": "#!/bin/sh\necho bhvc of-my-own\n" };
@@ -321,8 +322,7 @@ void test("terminals and tasks find the extension's bhvc, or the one that the se
     configure({ "bhv.path": path.join(project, "../mine") });
     await author.command("Terminal: Kill All Terminals");
     await openTerminalWith("/mine");
-    await author.command("Tasks: Run Task");
-    await author.choose("Which");
+    await author.command("Tasks: Run Build Task");
     await shows(/bhvc\sof-my-own/);
   });
 });
