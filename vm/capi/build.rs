@@ -1,4 +1,5 @@
 //! Gives the shared library a name to be found by. Without one, a game looks for it at the path where it was linked.
+#![allow(clippy::disallowed_macros, reason = "the VM prints nothing, but a build script talks to cargo so")]
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
