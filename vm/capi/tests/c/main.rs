@@ -68,7 +68,9 @@ impl Workshop {
     }
 
     fn under_valgrind(&self, args: &[&str]) -> String {
-        succeed(self.command(&["valgrind", "-q", "--leak-check=full", "--error-exitcode=9", "./host"]).args(args))
+        let known = format!("--suppressions={}", here("../../tests/valgrind.supp").display());
+        let valgrind = ["valgrind", "-q", "--leak-check=full", "--error-exitcode=9", &known, "./host"];
+        succeed(self.command(&valgrind).args(args))
     }
 }
 
