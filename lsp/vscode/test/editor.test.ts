@@ -296,23 +296,30 @@ void test("terminals and tasks find the extension's bhvc, or the one that the se
   const { page, project, configure } = await openEditor(context, { files });
   const author = new Author(page);
   const shows = (text: RegExp) => page.locator(".xterm-rows", { hasText: text }).waitFor();
-  // Nothing shows when the extension has started or read a setting, but for what a new terminal is given.
-  const openTerminalWith = async (folder: string) => {
-    for (;;) {
-      await author.command("Terminal: Create New Terminal");
-      await shows(/[$#]\s/);
+  const openTerminal = async () => {
+    await author.command("Terminal: Create New Terminal");
+    await shows(/[$#]\s/);
+  };
+  const killTerminals = async () => {
+    await author.command("Terminal: Kill All Terminals");
+    await page.locator(".xterm-rows").first().waitFor({ state: "hidden" });
+  };
+  // Only this page shows that the extension has started, or read a setting. An earlier terminal would be restarted.
+  const pathGets = async (folder: string) => {
+    await openTerminal();
+    for (let hasIt = false; !hasIt; ) {
       await author.command("Terminal: Show Environment Contributions");
       await author.line("Terminal Environment Changes").waitFor();
-      const hasIt = (await author.line(folder).count()) > 0;
+      hasIt = (await author.line(folder).count()) > 0;
       await author.command("View: Close All Editors");
-      if (hasIt) return;
-      await author.command("Terminal: Kill All Terminals");
     }
+    await killTerminals();
   };
 
   await author.step("a terminal starts a project, in a folder that has no bhv yet", async () => {
     await page.locator(".explorer-item", { hasText: ".vscode" }).waitFor();
-    await openTerminalWith("extensions/bhv.bhv");
+    await pathGets("extensions/bhv.bhv");
+    await openTerminal();
     await page.locator(".terminal-wrapper.active .xterm").click();
     await page.keyboard.type("bhvc new village\n");
     await page.locator(".explorer-item", { hasText: "village" }).waitFor();
@@ -320,8 +327,8 @@ void test("terminals and tasks find the extension's bhvc, or the one that the se
 
   await author.step("a task runs the bhvc that the setting names", async () => {
     configure({ "bhv.path": path.join(project, "../mine") });
-    await author.command("Terminal: Kill All Terminals");
-    await openTerminalWith("/mine");
+    await killTerminals();
+    await pathGets("/mine");
     await author.command("Tasks: Run Build Task");
     await shows(/bhvc\sof-my-own/);
   });
