@@ -26,6 +26,18 @@ inPlayground("editing", (open) => {
       assert.equal(await written(page), `${HEAD}, range: 3m)\n`);
     }));
 
+  test("the list of errors does not cover the line that is being typed", () =>
+    open(async (page) => {
+      await write(page, `${"\n".repeat(80)}const last = 1`);
+      await checked(page);
+      await page.keyboard.insertText(" + nothing");
+      await checked(page, /^1 error$/);
+      await page.waitForFunction(() => {
+        const [mistake, editor] = [".cm-lintRange-error", ".cm-scroller"].map((it) => document.querySelector(it)?.getBoundingClientRect());
+        return mistake && editor && mistake.bottom <= editor.bottom;
+      });
+    }));
+
   test("completion, hover, going to a definition and tidying", () =>
     open(async (page) => {
       await write(page, `${HEAD})\n`);

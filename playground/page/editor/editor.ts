@@ -31,6 +31,19 @@ export class Editor {
       this.file = "";
       this.showFirst();
     });
+    this.keepCursorInSight();
+  }
+
+  /** The list of errors takes its room from the editor, and must not cover the line that is being typed. */
+  private keepCursorInSight(): void {
+    const { view } = this;
+    let height = 0;
+    new ResizeObserver(() => {
+      const { head } = view.state.selection.main;
+      const depth = view.lineBlockAt(head).top - view.scrollDOM.scrollTop;
+      if (view.hasFocus && depth >= 0 && depth < height) view.dispatch({ effects: EditorView.scrollIntoView(head) });
+      height = view.scrollDOM.clientHeight;
+    }).observe(view.scrollDOM);
   }
 
   onShow(act: () => unknown): void {
