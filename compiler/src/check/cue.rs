@@ -121,12 +121,7 @@ impl Checker<'_> {
             return Some(self.builtin_cue(builtin, call));
         }
         let name = call.callee.to_string();
-        let elsewhere = value.is_none()
-            && self
-                .names
-                .libraries
-                .iter()
-                .any(|library| library.find(self.db, self.imports, &name, Want::Cue).is_some());
+        let elsewhere = value.is_none() && self.peek_anywhere(&name, Want::Cue).is_some();
         if happening.is_none() && !elsewhere {
             return self.watched(written);
         }

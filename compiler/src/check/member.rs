@@ -132,17 +132,14 @@ impl Checker<'_> {
     }
 
     fn is_called(&self, name: &ast::Name) -> bool {
-        let declares = |want| {
-            self.names.libraries.iter().any(|library| library.find(self.db, self.imports, &name.text, want).is_some())
-        };
+        let declares = |want| self.peek_anywhere(&name.text, want).is_some();
         let is_declared = declares(Want::Function) || declares(Want::Routine);
         is_declared || Builtin::named(&name.text).is_some_and(|builtin| builtin.kind == BuiltinKind::Function)
     }
 
     /// Whether [`Checker::unknown_member`] would know what was meant.
     pub(super) fn may_mean_another(&self, name: &ast::Name) -> bool {
-        let is_elsewhere =
-            self.names.libraries.iter().any(|it| it.find(self.db, self.imports, &name.text, Want::ObjectVar).is_some());
+        let is_elsewhere = self.peek_anywhere(&name.text, Want::ObjectVar).is_some();
         is_elsewhere || self.is_called(name) || self.nearest_in_sight(&name.text, Want::ObjectVar).is_some()
     }
 

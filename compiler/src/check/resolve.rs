@@ -51,6 +51,11 @@ impl<'db> Checker<'db> {
         }
     }
 
+    /// The same in every library, whether or not the file uses it.
+    pub(super) fn peek_anywhere(&self, name: &str, want: Want) -> Option<Named> {
+        self.names.libraries.iter().find_map(|library| library.find(self.db, self.imports, name, want))
+    }
+
     /// The built-in of this name, unless a declaration of the wanted sort hides it.
     pub(super) fn builtin_at(
         &mut self,

@@ -275,10 +275,7 @@ impl Checker<'_> {
 
     /// Agents also run what is in libraries that the test's file does not use.
     pub(super) fn find_anywhere(&self, path: &ast::Path, want: Want) -> Option<(Def, ItemKind)> {
-        let name = path.to_string();
-        self.peek(&path.names, want).or_else(|| {
-            self.names.libraries.iter().find_map(|library| library.find(self.db, self.imports, &name, want))
-        })
+        self.peek(&path.names, want).or_else(|| self.peek_anywhere(&path.to_string(), want))
     }
 
     pub(super) fn resolve_anywhere(&mut self, path: &ast::Path, want: Want) -> Option<(Def, ItemKind)> {

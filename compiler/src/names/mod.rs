@@ -270,7 +270,7 @@ pub(crate) fn imports(db: &dyn Db, file: SourceFile) -> Imports {
 }
 
 #[salsa::tracked(returns(copy))]
-fn is_private<'db>(db: &'db dyn Db, def: Interned<'db>) -> bool {
+pub(crate) fn is_private<'db>(db: &'db dyn Db, def: Interned<'db>) -> bool {
     Def::of(def).decl(db).is_some_and(|decl| decl.header(db).is_private)
 }
 

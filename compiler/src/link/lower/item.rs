@@ -42,7 +42,7 @@ impl Lowering<'_> {
                     source: self.source(*site),
                     value: self.expr(value),
                     forms: self.forms(forms),
-                    is_private: site.def.decl(graph.db).is_some_and(|decl| decl.header(graph.db).is_private),
+                    is_private: crate::names::is_private(graph.db, site.def.interned()),
                 });
             }
             Fragment::Motivation(motives, _) => program.motives.extend_from_slice(motives),
