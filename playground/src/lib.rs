@@ -1,4 +1,4 @@
-//! The playground's WebAssembly: JSON requests in, JSON answers out. `page/protocol.ts` is the other side.
+//! The playground's WebAssembly: JSON requests in, JSON answers out. `page/engine/protocol.ts` is the other side.
 
 mod editor;
 mod exports;

@@ -2,7 +2,7 @@
 
 import { fromBase64, inflate } from "../bytes.ts";
 import { content } from "../content.ts";
-import { element } from "../dom.ts";
+import { element, reasonOf } from "../dom.ts";
 import type { ProjectFile } from "../work/project.ts";
 import type { Questions, Reply } from "./protocol.ts";
 
@@ -100,5 +100,5 @@ export class Engine {
 /** What to tell the author. `what` starts a sentence. */
 export function excuse(what: string, error: unknown): string {
   if (error instanceof Crash) return `${what} had to be stopped, but your text is safe. The cause: ${error.message}`;
-  return error instanceof Error ? error.message : String(error);
+  return reasonOf(error);
 }
