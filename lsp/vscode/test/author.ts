@@ -2,6 +2,8 @@
 
 import type { FrameLocator, Locator, Page } from "playwright-core";
 
+const TELLING = ".quick-input-widget, .notification-toast, .codelens-decoration, .xterm-rows, .statusbar";
+
 export class Author {
   readonly preview: FrameLocator;
 
@@ -15,7 +17,10 @@ export class Author {
       await work();
     } catch (cause) {
       await this.page.screenshot({ path: "out/failure.png" });
-      throw new Error(`${name}: see out/failure.png`, { cause });
+      // Node's report leaves a cause out, and a log may be all that is kept.
+      const why = cause instanceof Error ? cause.message : String(cause);
+      const shown = await this.page.locator(TELLING).filter({ visible: true }).allInnerTexts();
+      throw new Error([`${name}: see out/failure.png`, why, "On the screen:", ...shown].join("\n"), { cause });
     }
     const folder = process.env.BHV_STEPS;
     if (folder) await this.page.screenshot({ path: `${folder}/${name.replace(/\W+/g, "-")}.png` });

@@ -1,18 +1,14 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { test } from "node:test";
 import { Author, lineOf } from "./author";
-import { openEditor, REPOSITORY, skip } from "./editor";
-
-const OPTIONS = { skip, timeout: 900_000 };
+import { editorTest, REPOSITORY } from "./editor";
 
 const GUARD = readFileSync(path.join(REPOSITORY, "examples/guard.bhv"), "utf8");
 const TEST = '\ntest "the guard patrols" in Keep {\n    expect doing(@shara, Patrol) within 30min\n}\n';
+const FIRST = { files: { "guard.bhv": GUARD.replace("as who do Warn", "as who Warn") + TEST } };
 
-void test("an author's first session in a real VS Code", OPTIONS, async (context) => {
-  const files = { "guard.bhv": GUARD.replace("as who do Warn", "as who Warn") + TEST };
-  const { page } = await openEditor(context, { files });
+editorTest("an author's first session in a real VS Code", FIRST, async ({ page }) => {
   const author = new Author(page);
   const replay = author.preview;
 
@@ -112,16 +108,18 @@ scene Loft { area loft { @cat = Creature(1, 1) } }
 const SWEEP = "use std.world\n\ntask Sweep() { animate(Animation.Crouch, 3s) }\nrole Sweeper() {\n    proactive Sweep()\n}\n";
 const OLD = Buffer.from('const greeting = "Ça va, héros?"\nfn none_left() -> Bool = zero == 0\n', "latin1");
 
-void test("off the happy path, in a folder with a space in its name", OPTIONS, async (context) => {
-  const files = {
+const AWKWARD = {
+  files: {
     "bhv.toml": '[libraries]\ntownsfolk = "../townsfolk"\n',
     "main.bhv": MAIN,
     "scenes.bhv": SCENES,
     "old.bhv": OLD,
     "../townsfolk/sweep.bhv": SWEEP,
-  };
-  const settings = { "bhv.path": "/nowhere/bhvc", "bhv.simulateFor": "soon" };
-  const { page, project, configure } = await openEditor(context, { files, settings });
+  },
+  settings: { "bhv.path": "/nowhere/bhvc", "bhv.simulateFor": "soon" },
+};
+
+editorTest("off the happy path, in a folder with a space in its name", AWKWARD, async ({ page, project, configure }) => {
   const author = new Author(page);
   const { preview } = author;
   const watch = async (scene: string) => {
@@ -232,9 +230,9 @@ role Talker() { proactive Remark() }
 cast @ann as Talker()
 scene Yard { area yard { @ann = Creature(1, 1); @hero = Creature(4, 1, player: true) } }
 `;
+const PLAYED = { files: { "bhv.toml": "", "live.bhv": LIVE.replace("2s", "2") } };
 
-void test("the preview plays a scene as `bhvc play` does", OPTIONS, async (context) => {
-  const { page, project } = await openEditor(context, { files: { "bhv.toml": "", "live.bhv": LIVE.replace("2s", "2") } });
+editorTest("the preview plays a scene as `bhvc play` does", PLAYED, async ({ page, project }) => {
   const author = new Author(page);
   const { preview } = author;
   const isSaid = (words: string) => preview.locator("#bubbles", { hasText: words }).waitFor();
@@ -290,10 +288,10 @@ void test("the preview plays a scene as `bhvc play` does", OPTIONS, async (conte
 
 const TASK = { label: "Which", type: "shell", command: "bhvc", args: ["--version"], problemMatcher: [] };
 const TASKS = { version: "2.0.0", tasks: [{ ...TASK, group: { kind: "build", isDefault: true } }] };
+const TASKED = { files: { ".vscode/tasks.json": JSON.stringify(TASKS), "../mine/bhvc": "#!/bin/sh\necho bhvc of-my-own\n" } };
 
-void test("terminals and tasks find the extension's bhvc, or the one that the setting names", OPTIONS, async (context) => {
-  const files = { ".vscode/tasks.json": JSON.stringify(TASKS), "../mine/bhvc": "#!/bin/sh\necho bhvc of-my-own\n" };
-  const { page, project, configure } = await openEditor(context, { files });
+editorTest("terminals and tasks find the extension's bhvc, or the one that the setting names", TASKED, async (editor) => {
+  const { page, project, configure } = editor;
   const author = new Author(page);
   const shows = (text: RegExp) => page.locator(".xterm-rows", { hasText: text }).waitFor();
   const openTerminal = async () => {
@@ -334,9 +332,13 @@ void test("terminals and tasks find the extension's bhvc, or the one that the se
   });
 });
 
-void test("nothing is run from a folder that is not trusted", OPTIONS, async (context) => {
-  const files = { "bhv.toml": "", "a.bhv": "", "bhvc.exe": '#!/bin/sh\ntouch "$0.ran"\n' };
-  const { page, project } = await openEditor(context, { files, isTrusted: false, settings: { "bhv.path": "bhvc.exe" } });
+const UNTRUSTED = {
+  files: { "bhv.toml": "", "a.bhv": "", "bhvc.exe": '#!/bin/sh\ntouch "$0.ran"\n' },
+  isTrusted: false,
+  settings: { "bhv.path": "bhvc.exe" },
+};
+
+editorTest("nothing is run from a folder that is not trusted", UNTRUSTED, async ({ page, project }) => {
   const author = new Author(page);
   await author.step("the setting is refused", async () => {
     await author.notification("not trusted is not searched").waitFor();

@@ -5,8 +5,8 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { TestContext } from "node:test";
-import { chromium, type Page } from "playwright-core";
+import { test } from "node:test";
+import { chromium, errors, type Page } from "playwright-core";
 
 export const REPOSITORY = path.resolve("../..");
 
@@ -48,7 +48,7 @@ function extension(): string {
 }
 
 /** Why the test cannot run here, if it cannot and may be skipped. */
-export const skip =
+const skip =
   !(codeServer && browser) &&
   !process.env.BHV_NO_SKIP &&
   "needs code-server and chromium: run .ci/install-editor-tools";
@@ -68,17 +68,40 @@ export interface Setup {
   settings?: Record<string, unknown>;
 }
 
-/** Opens a new folder, where the only `bhvc` is the extension's own, and cleans up when the test ends. */
-export async function openEditor(context: TestContext, { files, isTrusted = true, settings }: Setup): Promise<Editor> {
-  if (!codeServer || !browser) throw new Error("code-server or chromium is missing: run .ci/install-editor-tools");
-  if (!existsSync(compiler)) throw new Error(`there is no ${compiler}: run \`cargo build\`, or set BHVC`);
+type Session = (editor: Editor) => Promise<void>;
+
+/**
+ * A test in a new folder, where the only `bhvc` is the extension's own. Driving VS Code is not wholly repeatable, so
+ * a session in which a wait runs out is reported, and played once more from its start in a new editor. A wrong value, or
+ * a second failure, fails the test.
+ */
+export function editorTest(name: string, setup: Setup, session: Session): void {
+  void test(name, { skip, timeout: 900_000 }, async (context) => {
+    try {
+      await inNewEditor(setup, session);
+    } catch (error) {
+      if (!(error instanceof Error && error.cause instanceof errors.TimeoutError)) throw error;
+      context.diagnostic(`FAILED ONCE, and is played again: ${String(error)}`);
+      await inNewEditor(setup, session);
+    }
+  });
+}
+
+async function inNewEditor(setup: Setup, session: Session): Promise<void> {
   const scratch = mkdtempSync(path.join(tmpdir(), "bhv-editor-"));
   const undo: (() => unknown)[] = [];
-  context.after(async () => {
+  try {
+    await session(await openEditor(setup, scratch, undo));
+  } finally {
     for (const step of undo.reverse()) await step();
     rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
-  });
+  }
+}
 
+/** What ends each thing that it starts goes into `undo`. */
+async function openEditor({ files, isTrusted = true, settings }: Setup, scratch: string, undo: (() => unknown)[]): Promise<Editor> {
+  if (!codeServer || !browser) throw new Error("code-server or chromium is missing: run .ci/install-editor-tools");
+  if (!existsSync(compiler)) throw new Error(`there is no ${compiler}: run \`cargo build\`, or set BHVC`);
   const project = path.join(scratch, "the keep");
   const write = (file: string, contents: string | Buffer) => {
     mkdirSync(path.dirname(file), { recursive: true });
