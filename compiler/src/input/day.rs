@@ -9,7 +9,7 @@ use bhv_timetable::MAX_HOURS;
 pub(crate) fn hours_in(length: &ast::Expr) -> Option<u32> {
     match &length.kind {
         ast::ExprKind::Number { digits, unit } if unit.is_empty() => {
-            digits.parse().ok().filter(|hours| (1..MAX_HOURS).contains(hours))
+            digits.parse().ok().filter(|hours| (1..=MAX_HOURS).contains(hours))
         }
         _ => None,
     }

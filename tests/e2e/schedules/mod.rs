@@ -121,6 +121,20 @@ fn a_day_may_have_30_hours() {
 }
 
 #[test]
+fn a_day_has_up_to_100_hours() {
+    let day =
+        |hours| format!("schedule Day() of {hours} hours {{ Sleep() {{ hours 2; at 99:00 }}; otherwise Other() }}");
+    for engine in ENGINES {
+        let lived = by_the_hour(&live(&mut start(&day(100), engine), 102 * 60));
+        assert_eq!(lived, format!("S{}SSO", "O".repeat(98)));
+    }
+    for hours in [0, 101] {
+        let errors = bhv_project::compile_source(&format!("{ROLES}{}", day(hours))).unwrap_err().to_string();
+        assert!(errors.contains("a day is a whole number of hours, from 1 to 100"), "{errors}");
+    }
+}
+
+#[test]
 fn a_load_goes_on_exactly_and_follows_an_edited_schedule() {
     for engine in ENGINES {
         let mut sandbox = start(FIGURE_4, engine);

@@ -12,14 +12,14 @@ pub(super) fn check_length(checker: &mut Checker, header: &ast::Header) {
         if !(1..=MAX_HOURS).contains(&world) {
             checker
                 .error("E0705", header.name.span(), format!("a schedule cannot fill a day of {world} hours"))
-                .help(format!("Set `hours_per_day` in `bhv.toml` to less than {MAX_HOURS}."));
+                .help(format!("Set `hours_per_day` in `bhv.toml` to at most {MAX_HOURS}."));
         }
         return;
     };
     match hours_in(length) {
         None => {
             checker
-                .error("E0705", length.span, format!("a day is a whole number of hours, from 1 to {}", MAX_HOURS - 1))
+                .error("E0705", length.span, format!("a day is a whole number of hours, from 1 to {MAX_HOURS}"))
                 .help("Write the number out, as in `of 30 hours`.");
         }
         Some(hours) if hours != world => {
