@@ -5,29 +5,40 @@ use crate::Why;
 use crate::code::{Binary, Builder, Candidates, Grids, Label, Op, Pool, Reg, Service, Space, clamp};
 use bhv_ir::{ExprKind, FAR, Guard, MOST_ITEMS, Stream, Var, With};
 
-/// Jumps to `label` with a [`refusal`] in `reason`.
+/// Jumps to `label`, with a [`refusal`] in `reason` if anybody reads it.
 #[derive(Clone, Copy)]
 struct Refuse {
-    reason: Reg,
+    reason: Option<Reg>,
     label: Label,
 }
 
 impl Refuse {
+    fn with_reason(code: &mut Builder) -> (Refuse, Reg) {
+        let reason = code.variable(false);
+        (Refuse { reason: Some(reason), label: code.label() }, reason)
+    }
+
+    fn say(self, code: &mut Builder, reason: u32) {
+        if let Some(register) = self.reason {
+            code.assign_int(register, reason);
+        }
+    }
+
     fn unless(self, code: &mut Builder, condition: Reg, reason: u32) {
-        code.assign_int(self.reason, reason);
+        self.say(code, reason);
         code.emit(Op::JumpUnless(condition, self.label));
     }
 }
 
 pub fn possible<'a>(code: &mut Builder<'a>, declared: &'a bhv_ir::Entry, entry: &Entry) {
-    let refuse = Refuse { reason: code.variable(false), label: code.label() };
+    let (refuse, reason) = Refuse::with_reason(code);
     let weight = weigh(code, declared, entry, refuse);
     let priority = declared.behave().map(|behave| &behave.priority).or(declared.rank.as_ref());
     let priority = priority.map(|priority| code.word(priority)).unwrap_or_else(|| code.int(0));
     code.store(Space::Frame, 0, &[weight, priority]);
     code.emit(Op::Give(0));
     code.place(refuse.label);
-    code.emit(Op::Return(refuse.reason));
+    code.emit(Op::Return(reason));
 }
 
 /// A possible entry's priority is left at `rank_at` among the weights. That of one which has none stays 0.
@@ -38,7 +49,7 @@ pub fn weight_or_refusal<'a>(
     rank_at: Option<u32>,
 ) -> Reg {
     open(code, declared, entry.id, entry);
-    let refuse = Refuse { reason: code.variable(false), label: code.label() };
+    let (refuse, reason) = Refuse::with_reason(code);
     let planned = &entry.behave;
     let is_at_hand = code.place_of(&declared.weight).is_some() && declared.rank.is_none();
     let only_guards = planned.talk.is_none() && planned.barred_until.is_none() && planned.claim.is_none();
@@ -57,10 +68,10 @@ pub fn weight_or_refusal<'a>(
         let rank = code.word(rank);
         code.store(Space::Weights, offset, &[rank]);
     }
-    code.assign(&[refuse.reason], &[weight]);
+    code.assign(&[reason], &[weight]);
     code.place(refuse.label);
     code.scope.clear();
-    refuse.reason
+    reason
 }
 
 /// Rule 9, in the order that [`bhv_ir::Behave`] gives. The result is the weight.
@@ -69,7 +80,7 @@ fn weigh<'a>(code: &mut Builder<'a>, declared: &'a bhv_ir::Entry, entry: &Entry,
     let behave = declared.behave();
     if planned.talk.is_some() || planned.barred_until.is_some() {
         let reason = code.serve(Service::Barred, code.entry, &[]);
-        code.assign(&[refuse.reason], &[reason]);
+        code.assign(refuse.reason.as_slice(), &[reason]);
         code.emit(Op::JumpIf(reason, refuse.label));
     }
     let carried = declared
@@ -91,7 +102,7 @@ fn weigh<'a>(code: &mut Builder<'a>, declared: &'a bhv_ir::Entry, entry: &Entry,
             } else {
                 let (once, for_each) = declared.split_guards(code.ir);
                 guards(code, once, 0, refuse);
-                let partner = find_partner(code, declared, behave, (talk, planned), for_each, refuse.reason);
+                let partner = find_partner(code, declared, behave, (talk, planned), for_each);
                 refuse.unless(code, partner, refusal::of(Why::NoPartner));
             }
         }
@@ -139,7 +150,7 @@ fn bounded_weight<'a>(code: &mut Builder<'a>, declared: &'a bhv_ir::Entry) -> Re
 fn guards<'a>(code: &mut Builder<'a>, guards: &'a [Guard], first: u32, refuse: Refuse) {
     for (guard, index) in guards.iter().zip(first..) {
         let Some(name) = &guard.bind else {
-            code.assign_int(refuse.reason, refusal::of_guard(index));
+            refuse.say(code, refusal::of_guard(index));
             code.jump_on(false, &guard.value, refuse.label);
             continue;
         };
@@ -157,17 +168,10 @@ fn find_partner<'a>(
     behave: &'a bhv_ir::Behave,
     (talk, planned): (Talk, &Behave),
     for_each: &'a [Guard],
-    reason: Reg,
 ) -> Reg {
     let is_wanted = |code: &mut Builder<'a>, candidate: Reg, label: Label| {
         code.store(Space::Record, talk.at + Talk::PARTNER, &[candidate]);
-        for guard in for_each {
-            // Which of them a candidate fails is of no interest.
-            match guard.bind {
-                None => code.jump_on(false, &guard.value, label),
-                Some(_) => guards(code, std::slice::from_ref(guard), 0, Refuse { reason, label }),
-            }
-        }
+        guards(code, for_each, 0, Refuse { reason: None, label });
         // The reaction's claim must not clash with it.
         claim(code, behave, planned);
     };
@@ -208,7 +212,7 @@ fn find_partner<'a>(
     if for_each.iter().any(|guard| guard.bind.is_some()) {
         // What the guards bound is still the last candidate's.
         code.emit(Op::JumpUnless(partner, end));
-        guards(code, for_each, 0, Refuse { reason, label: end });
+        guards(code, for_each, 0, Refuse { reason: None, label: end });
     }
     code.place(end);
     partner
