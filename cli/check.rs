@@ -5,6 +5,7 @@ use crate::load::{self, ProjectPath};
 use crate::output::{self, Colour, Stream, count};
 use crate::render;
 use bhv_project::{Contents, Unsaved, Workspace};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -42,7 +43,8 @@ pub fn run(args: Args) -> Outcome {
     if args.watch {
         watch(workspace, args.format)
     } else {
-        check(&workspace, args.format, Stream::Messages.is_terminal())
+        // The process ends here, and a large module is slow to free piece by piece.
+        check(&ManuallyDrop::new(workspace), args.format, Stream::Messages.is_terminal())
     }
 }
 

@@ -179,10 +179,10 @@ impl Archive {
         if size > 0 && offset + size > self.length {
             return Err(self.cut_off(what));
         }
-        let mut bytes = vec![0; size as usize];
+        let mut bytes = Vec::with_capacity(size as usize);
         (&self.file).seek(SeekFrom::Start(offset))?;
-        (&self.file).read_exact(&mut bytes)?;
-        Ok(bytes)
+        let read = (&self.file).take(size).read_to_end(&mut bytes)?;
+        if read as u64 == size { Ok(bytes) } else { Err(self.cut_off(what)) }
     }
 
     fn cut_off(&self, what: &str) -> io::Error {

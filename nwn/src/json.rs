@@ -88,7 +88,7 @@ impl<'de> Visitor<'de> for OutlineVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Outline, A::Error> {
         let mut outline = Outline::default();
         while let Some(Key(key)) = fields.next_key()? {
-            match Label::of(&key) {
+            match Label::of(key.as_bytes()) {
                 Some(label) => outline.fields.push((label, fields.next_value::<Typed>()?.value)),
                 None => drop(fields.next_value::<IgnoredAny>()?),
             }

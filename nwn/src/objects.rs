@@ -89,7 +89,8 @@ impl Area {
     /// Takes what a `.git` file says.
     pub(crate) fn fill(&mut self, outline: Outline, factions: &Factions) {
         self.variables = variables(&outline);
-        self.objects = outline.into_objects().map(|(kind, object)| Object::of(kind, object, factions)).collect();
+        self.objects = Vec::with_capacity(outline.count_objects());
+        self.objects.extend(outline.into_objects().map(|(kind, object)| Object::of(kind, object, factions)));
     }
 
     /// What a builder knows it by.
@@ -150,8 +151,9 @@ fn name(outline: &mut Outline) -> String {
 }
 
 fn resource(outline: &mut Outline, label: Label) -> String {
-    let name = outline.take_text(label);
-    if name.chars().any(char::is_uppercase) { name.to_lowercase() } else { name }
+    let mut name = outline.take_text(label);
+    name.make_ascii_lowercase();
+    if name.is_ascii() { name } else { name.to_lowercase() }
 }
 
 fn handlers(outline: &mut Outline) -> Handlers {
@@ -179,7 +181,7 @@ pub(crate) fn facing(outline: &Outline) -> f32 {
 
 /// What a store's page, or a bag with no tag, holds is held by its own holder.
 fn held_by(outline: Outline, factions: &Factions) -> Vec<Object> {
-    let mut held = Vec::new();
+    let mut held = Vec::with_capacity(outline.count_objects());
     for (kind, item) in outline.into_objects() {
         if item.text(Label::Tag).is_empty() {
             held.extend(held_by(item, factions));
@@ -210,5 +212,8 @@ fn variables(outline: &Outline) -> Vec<(String, Value)> {
         };
         Some((variable.text(Label::Name).into(), value))
     };
-    outline.list(Label::Variables).iter().filter_map(variable).collect()
+    let listed = outline.list(Label::Variables);
+    let mut variables = Vec::with_capacity(listed.len());
+    variables.extend(listed.iter().filter_map(variable));
+    variables
 }

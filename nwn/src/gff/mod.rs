@@ -72,7 +72,7 @@ fn members<'a>(blocks: &[&'a [u8]; 6], index: usize) -> Result<impl ExactSizeIte
 }
 
 fn meaning(label: &[u8]) -> Option<Label> {
-    Label::of(str::from_utf8(label.split(|&byte| byte == 0).next()?).ok()?)
+    Label::of(label.split(|&byte| byte == 0).next()?)
 }
 
 struct Reader<'a> {
@@ -127,7 +127,12 @@ impl Reader<'_> {
     fn list(&mut self, at: usize, depth: usize) -> Result<Vec<Outline>, Damage> {
         let lists = self.blocks[LIST_INDICES];
         let items = numbers(slice(lists, at + 4, word(lists, at)?.saturating_mul(4))?);
-        items.map(|item| self.outline(item, depth + 1)).collect()
+        self.spend(4 * items.len())?;
+        let mut members = Vec::with_capacity(items.len());
+        for item in items {
+            members.push(self.outline(item, depth + 1)?);
+        }
+        Ok(members)
     }
 
     fn text(&mut self, kind: usize, at: usize) -> Result<String, Damage> {
@@ -135,9 +140,6 @@ impl Reader<'_> {
         let (prefix, length) = if kind == STRING { (4, word(data, at)?) } else { (1, slice(data, at, 1)?[0].into()) };
         let text = slice(data, at + prefix, length)?;
         self.spend(length)?;
-        if let Some(plain) = str::from_utf8(text).ok().filter(|text| text.is_ascii()) {
-            return Ok(plain.into());
-        }
         Ok(if kind == STRING { self.code_page.decode_without_bom_handling(text).0.into_owned() } else { decode(text) })
     }
 

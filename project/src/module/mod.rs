@@ -11,7 +11,7 @@ mod warnings;
 use crate::Unreadable;
 use bhv_compiler::{GameModule, ModuleArea, ModuleObject};
 use bhv_ir::{BUILT_IN_KINDS, KindId};
-use bhv_nwn::{Area, Module, Origin, Setup};
+use bhv_nwn::{Area, Module, Origin, Setup, Tagged};
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -25,13 +25,17 @@ pub(crate) fn for_compiler(module: &Module) -> GameModule {
     let area =
         |area: &Area| ModuleArea { resref: area.resource.clone(), tag: area.tag.clone(), name: area.name.clone() };
     let areas = module.areas.iter().map(area).collect();
-    let mut known = GameModule { areas, clock: Some(clock(module)), ..GameModule::default() };
-    for object in &module.objects {
-        let area = area_of(module, &object.resource).filter(|_| object.origin != Origin::Blueprint);
-        let found = ModuleObject { kind: kind_id(object.kind), name: object.name.clone(), area };
-        known.tags.entry(object.tag.clone()).or_default().extend(std::iter::repeat_n(found, object.count));
-    }
-    known
+    let bearers = |alike: &[Tagged]| {
+        let mut bearers = Vec::with_capacity(alike.iter().map(|object| object.count).sum());
+        for object in alike {
+            let area = if object.origin == Origin::Blueprint { None } else { area_of(module, &object.resource) };
+            let found = ModuleObject { kind: kind_id(object.kind), name: object.name.clone(), area };
+            bearers.extend(std::iter::repeat_n(found, object.count));
+        }
+        (alike[0].tag.clone(), bearers)
+    };
+    let tags = module.objects.chunk_by(|one, other| one.tag == other.tag).map(bearers).collect();
+    GameModule { tags, areas, clock: Some(clock(module)) }
 }
 
 /// As [`GameModule::clock`].
