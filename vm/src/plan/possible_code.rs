@@ -56,7 +56,7 @@ pub fn weight_or_refusal<'a>(
     let weight = match declared.guards.split_last() {
         // A `when` is hard for the processor to guess, so the last is not a branch if nothing after it needs skipping.
         Some((last, earlier)) if is_at_hand && only_guards && planned.until == 0 && last.bind.is_none() => {
-            guards(code, earlier, 0, refuse);
+            guards(code, earlier, refuse);
             let holds = code.word(&last.value);
             let weight = bounded_weight(code, declared);
             let refusal = code.int(refusal::of_guard(earlier.len() as u32));
@@ -98,15 +98,15 @@ fn weigh<'a>(code: &mut Builder<'a>, declared: &'a bhv_ir::Entry, entry: &Entry,
                 code.write(&place, &value);
             }
             if talk.reactive {
-                guards(code, &declared.guards, 0, refuse);
+                guards(code, &declared.guards, refuse);
             } else {
                 let (once, for_each) = declared.split_guards(code.ir);
-                guards(code, once, 0, refuse);
+                guards(code, once, refuse);
                 let partner = find_partner(code, declared, behave, (talk, planned), for_each);
                 refuse.unless(code, partner, refusal::of(Why::NoPartner));
             }
         }
-        _ => guards(code, &declared.guards, 0, refuse),
+        _ => guards(code, &declared.guards, refuse),
     }
     if let Some(until) = behave.and_then(|behave| behave.until_at_start(code.ir)).or(declared.interlude()) {
         let over = code.word(until);
@@ -147,8 +147,8 @@ fn bounded_weight<'a>(code: &mut Builder<'a>, declared: &'a bhv_ir::Entry) -> Re
     }
 }
 
-fn guards<'a>(code: &mut Builder<'a>, guards: &'a [Guard], first: u32, refuse: Refuse) {
-    for (guard, index) in guards.iter().zip(first..) {
+fn guards<'a>(code: &mut Builder<'a>, guards: &'a [Guard], refuse: Refuse) {
+    for (guard, index) in guards.iter().zip(0..) {
         let Some(name) = &guard.bind else {
             refuse.say(code, refusal::of_guard(index));
             code.jump_on(false, &guard.value, refuse.label);
@@ -171,7 +171,7 @@ fn find_partner<'a>(
 ) -> Reg {
     let is_wanted = |code: &mut Builder<'a>, candidate: Reg, label: Label| {
         code.store(Space::Record, talk.at + Talk::PARTNER, &[candidate]);
-        guards(code, for_each, 0, Refuse { reason: None, label });
+        guards(code, for_each, Refuse { reason: None, label });
         // The reaction's claim must not clash with it.
         claim(code, behave, planned);
     };
@@ -212,7 +212,7 @@ fn find_partner<'a>(
     if for_each.iter().any(|guard| guard.bind.is_some()) {
         // What the guards bound is still the last candidate's.
         code.emit(Op::JumpUnless(partner, end));
-        guards(code, for_each, 0, Refuse { reason: None, label: end });
+        guards(code, for_each, Refuse { reason: None, label: end });
     }
     code.place(end);
     partner
