@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { test } from "node:test";
+import { test, type TestContext } from "node:test";
 import { chromium, errors, type Page } from "playwright-core";
 
 export const REPOSITORY = path.resolve("../..");
@@ -78,23 +78,28 @@ type Session = (editor: Editor) => Promise<void>;
 export function editorTest(name: string, setup: Setup, session: Session): void {
   void test(name, { skip, timeout: 900_000 }, async (context) => {
     try {
-      await inNewEditor(setup, session);
+      await inNewEditor(context, setup, session);
     } catch (error) {
       if (!(error instanceof Error && error.cause instanceof errors.TimeoutError)) throw error;
       context.diagnostic(`FAILED ONCE, and is played again: ${String(error)}`);
-      await inNewEditor(setup, session);
+      await inNewEditor(context, setup, session);
     }
   });
 }
 
-async function inNewEditor(setup: Setup, session: Session): Promise<void> {
+async function inNewEditor(context: TestContext, setup: Setup, session: Session): Promise<void> {
   const scratch = mkdtempSync(path.join(tmpdir(), "bhv-editor-"));
   const undo: (() => unknown)[] = [];
+  const close = async () => {
+    for (const step of undo.splice(0).reverse()) await step();
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
+  };
+  // A session that outlasts the test's time ends only when its editor does.
+  context.after(close);
   try {
     await session(await openEditor(setup, scratch, undo));
   } finally {
-    for (const step of undo.reverse()) await step();
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
+    await close();
   }
 }
 
